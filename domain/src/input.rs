@@ -1,0 +1,124 @@
+//! Checks on what people send, and the limits that they share.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Deserializer};
+
+use crate::{Code, Fault, Refusal, Text, Won};
+
+pub const NAME_CHARS: usize = 255;
+pub const LOCATION_CHARS: usize = 512;
+pub const DESCRIPTION_CHARS: usize = 100_000;
+pub const TRAINEE_CHARS: usize = 32;
+pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=1024;
+const FAULTS_SHOWN: usize = 50;
+
+/// Trimmed text, which may be empty.
+pub fn optional_text(text: &str, most: usize) -> Result<Text, Fault> {
+    let text = text.trim();
+    if text.contains('\0') {
+        return Err(Fault::new("NUL 문자는 쓸 수 없습니다.", "This cannot contain a NUL character."));
+    }
+    if text.len() > most && text.chars().count() > most {
+        return Err(Fault::new(format!("{most}자까지 입력할 수 있습니다."), format!("Use {most} characters at most.")));
+    }
+    Ok(text.into())
+}
+
+/// Trimmed text that is not blank.
+pub fn text(text: &str, most: usize) -> Result<Text, Fault> {
+    Some(optional_text(text, most)?).filter(|text| !text.is_empty()).ok_or_else(Fault::required)
+}
+
+/// An employee number. It is compared exactly, so it is not trimmed.
+pub fn trainee(number: &str) -> Result<Text, Fault> {
+    if number.chars().count() > TRAINEE_CHARS || number.trim().is_empty() || number.contains(char::is_control) {
+        return Err(Fault::new("사번은 1자부터 32자까지입니다.", "An employee number has 1 to 32 characters."));
+    }
+    Ok(number.into())
+}
+
+/// An address as it is stored and compared: trimmed, in lower case.
+pub fn email(address: &str) -> Result<Text, Fault> {
+    let address = text(address, 254)?.to_lowercase();
+    let plain = |part: &str| {
+        !part.split('.').any(str::is_empty)
+            && !part.contains(|c: char| c.is_whitespace() || c.is_control() || "@<>()[],;:\\\"".contains(c))
+    };
+    match address.split_once('@') {
+        Some((user, host)) if plain(user) && plain(host) => Ok(address.into()),
+        _ => Err(Fault::new("이메일 주소를 확인해 주세요.", "This is not an e-mail address.")),
+    }
+}
+
+pub fn password(password: &str) -> Result<(), Fault> {
+    if PASSWORD_CHARS.contains(&password.chars().count()) {
+        return Ok(());
+    }
+    Err(Fault::new("비밀번호는 8자 이상 1,024자 이하입니다.", "Use 8 to 1,024 characters."))
+}
+
+pub fn within<T: TryFrom<i64>>(number: i64, range: RangeInclusive<i64>) -> Result<T, Fault> {
+    let (least, most) = (range.start(), range.end());
+    T::try_from(number).ok().filter(|_| range.contains(&number)).ok_or_else(|| {
+        Fault::new(format!("{least}부터 {most}까지 입력해 주세요."), format!("Use a number from {least} to {most}."))
+    })
+}
+
+pub fn count(items: usize, range: RangeInclusive<usize>) -> Result<(), Fault> {
+    let (least, most) = (range.start(), range.end());
+    range.contains(&items).then_some(()).ok_or_else(|| {
+        Fault::new(
+            format!("{least}개부터 {most}개까지 가능합니다."),
+            format!("There must be {least} to {most} of these."),
+        )
+    })
+}
+
+pub fn amount(amount: Won, least: i64) -> Result<Won, Fault> {
+    within(amount.0, least..=Won::MOST.0).map(Won)
+}
+
+/// Gathers the faults of a form, so that each can be shown beside its field.
+#[derive(Default)]
+pub struct Checks(Vec<(String, Fault)>);
+
+impl Checks {
+    /// The value, or a placeholder that is never kept because [`Checks::finish`] then refuses.
+    pub fn take<T: Default>(&mut self, field: impl ToString, checked: Result<T, Fault>) -> T {
+        checked.unwrap_or_else(|fault| {
+            self.fail(field, fault);
+            T::default()
+        })
+    }
+
+    /// Changes `slot` if the form has the field.
+    pub fn set<T>(&mut self, slot: &mut T, field: impl ToString, checked: Option<Result<T, Fault>>) {
+        match checked {
+            Some(Ok(value)) => *slot = value,
+            Some(Err(fault)) => self.fail(field, fault),
+            None => {}
+        }
+    }
+
+    pub fn require<T>(&mut self, field: impl ToString, value: &Option<T>) {
+        if value.is_none() {
+            self.fail(field, Fault::required());
+        }
+    }
+
+    pub fn fail(&mut self, field: impl ToString, fault: Fault) {
+        if self.0.len() < FAULTS_SHOWN {
+            self.0.push((field.to_string(), fault));
+        }
+    }
+
+    pub fn finish(self) -> Result<(), Refusal> {
+        if self.0.is_empty() { Ok(()) } else { Err(Refusal { faults: self.0, ..Code::InvalidRequest.into() }) }
+    }
+}
+
+/// Tells a field that is `null` (`Some(None)`) from one that is missing (`None`).
+pub(crate) fn nullable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Option<Option<T>>, D::Error> {
+    Option::deserialize(from).map(Some)
+}

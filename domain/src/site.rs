@@ -1,0 +1,48 @@
+//! The operator's settings that rules depend on.
+
+use crate::Text;
+
+words! {
+    /// How buyers fund their own wallet.
+    #[derive(Default)]
+    pub enum TopUp {
+        #[default]
+        Off,
+        Free,
+        Toss,
+    }
+
+    /// Who may read lectures.
+    #[derive(Default)]
+    pub enum Audience {
+        #[default]
+        Staff,
+        Public,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub zone: Text,
+    /// The base of links, with no slash at its end.
+    pub public_url: Text,
+    pub top_up: TopUp,
+    pub lectures: Audience,
+    /// Whether a mail server is set. Without one, no letters are queued.
+    pub sends_mail: bool,
+    /// Sample data and play money, in a database of its own.
+    pub demo: bool,
+}
+
+impl Default for Site {
+    fn default() -> Self {
+        Self {
+            zone: "Asia/Seoul".into(),
+            public_url: "http://127.0.0.1:3000".into(),
+            top_up: TopUp::default(),
+            lectures: Audience::default(),
+            sends_mail: false,
+            demo: false,
+        }
+    }
+}
