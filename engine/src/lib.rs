@@ -1,1 +1,34 @@
-//! engine
+//! The database, the writer, the read views and the schedulers: everything between HTTP and the rules.
+//!
+//! Each use of Usher is a method of [`Engine`], in the module named for its subject.
+
+mod account;
+mod audit;
+mod changes;
+mod clock;
+mod concert;
+mod error;
+mod journal;
+mod lecture;
+mod limit;
+mod node;
+mod queue;
+mod scheduler;
+mod seating;
+mod store;
+mod ticket;
+mod wallet;
+mod writer;
+pub mod zone;
+
+pub use account::KeyRow;
+pub use audit::audit;
+pub use clock::Clock;
+pub use error::Error;
+pub use journal::DeedRow;
+pub use node::{Config, Engine};
+pub use store::backup;
+pub use ticket::{Attendee, Sold};
+
+/// What every method of the engine gives.
+pub type Outcome<T> = Result<T, usher_domain::Refusal>;

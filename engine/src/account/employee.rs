@@ -1,0 +1,67 @@
+//! The roster and its invitations.
+
+use std::net::IpAddr;
+
+use usher_domain::{
+    Caller, Code, Text,
+    account::{self, Employee, Invited, Purpose, RosterRow, SignedIn},
+};
+
+use crate::{
+    Engine, Outcome,
+    store::{
+        Param::{Int, Str},
+        containing,
+    },
+};
+
+impl Engine {
+    /// Takes rows that have been read from a file and checked.
+    pub async fn import_employees(&self, caller: &Caller, rows: Vec<RosterRow>) -> Outcome<Vec<Invited>> {
+        caller.lecture_organiser()?;
+        self.mint(caller, move |world, caller| account::import_roster(world, caller, &rows)).await
+    }
+
+    /// Up to `most` employees whose number comes after `after`, and whose number, name or address has these words.
+    pub async fn employees(&self, caller: &Caller, words: &str, after: &str, most: u32) -> Outcome<Vec<Employee>> {
+        caller.lecture_organiser()?;
+        let found = "WHERE trainee > $1
+            AND (lower(trainee) LIKE $2 ESCAPE '!' OR lower(name) LIKE $2 ESCAPE '!' OR email LIKE $2 ESCAPE '!')
+            ORDER BY trainee LIMIT $3";
+        Ok(self
+            .store
+            .select(found, &[Str(&after.replace('\0', "")), Str(&containing(words)), Int(most.into())])
+            .await?)
+    }
+
+    pub async fn reissue_invitation(&self, caller: &Caller, trainee: Text) -> Outcome<Invited> {
+        caller.lecture_organiser()?;
+        self.mint(caller, move |world, caller| account::reissue_invitation(world, caller, &trainee)).await
+    }
+
+    pub async fn set_employee_active(&self, caller: &Caller, trainee: Text, active: bool) -> Outcome<()> {
+        self.write(caller, move |world, caller| account::set_active(world, caller, &trainee, active)).await
+    }
+
+    /// Whom a live invitation is for.
+    pub async fn invitation(&self, secret: &str) -> Outcome<Employee> {
+        let link = self.link(Purpose::Invite, secret).await?;
+        let employee = self.store.get::<Employee>(link.subject.clone()).await?;
+        Ok(employee.filter(|employee| employee.accepts(&link)).ok_or(Code::ResourceNotFound)?)
+    }
+
+    /// With a password, makes an account under the roster's address. Without, binds the number to the caller's.
+    pub async fn accept_invitation(
+        &self,
+        caller: &Caller,
+        from: IpAddr,
+        secret: String,
+        password: Option<&str>,
+    ) -> Outcome<SignedIn> {
+        let hash = match password {
+            Some(password) => Some(self.hash_new_password(from, password).await?),
+            None => caller.account().map(|_| None)?,
+        };
+        self.mint(caller, move |world, caller| account::accept_invitation(world, caller, &secret, hash.as_ref())).await
+    }
+}

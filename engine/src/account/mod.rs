@@ -1,0 +1,118 @@
+//! Signing up and in, one-time links, and profiles.
+
+mod credential;
+mod employee;
+mod password;
+mod staff;
+
+use std::net::IpAddr;
+
+pub(crate) use credential::Credentials;
+pub(crate) use password::Hasher;
+pub use staff::KeyRow;
+pub(crate) use staff::NAMED;
+use usher_domain::{
+    AccountId, Caller, Code, Text,
+    account::{self, Account, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn},
+    input, secret,
+};
+
+use crate::{Engine, Outcome};
+
+impl Engine {
+    pub async fn sign_up(&self, caller: &Caller, from: IpAddr, form: SignUpForm) -> Outcome<SignedIn> {
+        let (_, email) = form.check()?;
+        self.limits.guess(format!("sign-up {email}"))?;
+        let hash = self.hash_new_password(from, &form.password).await?;
+        self.mint(caller, move |world, caller| account::sign_up(world, caller, &form, &hash)).await
+    }
+
+    pub async fn sign_in(&self, from: IpAddr, form: SignInForm) -> Outcome<SignedIn> {
+        let email = input::email(&form.email).map_err(|fault| fault.at("email"))?;
+        self.limits.address(from)?;
+        self.limits.guess(format!("sign-in {email}"))?;
+        let known = self.account_with_email(&email).await?.and_then(|account| Some((account.id, account.password?)));
+        let matches = self.hasher.verify(form.password, known.as_ref().map(|(_, hash)| hash.clone())).await?;
+        let (id, hash) = known.filter(|_| matches).ok_or_else(account::wrong_password)?;
+        self.submit(move |world| account::sign_in(world, id, &hash)).await
+    }
+
+    pub async fn sign_out(&self, caller: &Caller) -> Outcome<()> {
+        self.write(caller, account::sign_out).await
+    }
+
+    /// Makes the caller's present language the language of their mail.
+    pub async fn set_lang(&self, caller: &Caller) -> Outcome<()> {
+        self.write(caller, account::set_lang).await
+    }
+
+    /// For its owner or an organiser.
+    pub async fn profile(&self, caller: &Caller, id: AccountId) -> Outcome<Profile> {
+        let balance = self.balance(caller, id).await?.balance;
+        Ok(Profile::new(self.store.get(id).await?.ok_or(Code::ResourceNotFound)?, balance))
+    }
+
+    /// Deletes an account's personal data, at its owner's or an organiser's word.
+    pub async fn erase(&self, caller: &Caller, id: AccountId) -> Outcome<()> {
+        self.write(caller, move |world, caller| account::erase(world, caller, id)).await
+    }
+
+    /// A link that makes the first organiser, while there is none.
+    pub async fn setup_link(&self) -> Outcome<Option<Text>> {
+        self.submit(|world| Ok(account::issue_setup_link(world))).await
+    }
+
+    pub async fn set_up(&self, caller: &Caller, from: IpAddr, secret: String, form: SignUpForm) -> Outcome<SignedIn> {
+        form.check()?;
+        let hash = self.hash_new_password(from, &form.password).await?;
+        self.mint(caller, move |world, caller| account::set_up(world, caller, &secret, &form, &hash)).await
+    }
+
+    /// A link for an organiser to pass on.
+    pub async fn reset_link(&self, caller: &Caller, email: String) -> Outcome<Text> {
+        caller.organiser()?;
+        self.mint(caller, move |world, caller| account::issue_reset_link(world, caller, &email)).await
+    }
+
+    /// Mails a link, and answers alike whether or not the address has an account.
+    pub async fn request_reset(&self, from: IpAddr, email: String) -> Outcome<()> {
+        let email = input::email(&email).map_err(|fault| fault.at("email"))?;
+        self.limits.address(from)?;
+        self.limits.guess(format!("reset {email}"))?;
+        self.submit(move |world| account::request_reset(world, &email)).await
+    }
+
+    pub async fn reset_password(&self, from: IpAddr, secret: String, password: &str) -> Outcome<SignedIn> {
+        let hash = self.hash_new_password(from, password).await?;
+        self.submit(move |world| account::reset_password(world, &secret, &hash)).await
+    }
+
+    pub async fn request_verification(&self, caller: &Caller) -> Outcome<()> {
+        self.limits.guess(format!("verify {}", caller.account()?))?;
+        self.write(caller, account::request_verification).await
+    }
+
+    pub async fn verify_email(&self, from: IpAddr, secret: String) -> Outcome<()> {
+        self.limits.address(from)?;
+        self.submit(move |world| account::verify(world, &secret)).await
+    }
+
+    /// Finds a link without spending it, so that a page can say that it is dead before asking for anything.
+    pub async fn link(&self, purpose: Purpose, secret: &str) -> Outcome<Link> {
+        let link = self.store.get::<Link>(secret::digest(secret)).await?;
+        Ok(link.filter(|link| link.serves(purpose, self.now())).ok_or(Code::ResourceNotFound)?)
+    }
+
+    async fn account_with_email(&self, email: &str) -> Outcome<Option<Account>> {
+        match self.store.get::<Handle>(Handle::of_email(email)).await? {
+            Some(handle) => Ok(self.store.get(handle.account).await?),
+            None => Ok(None),
+        }
+    }
+
+    async fn hash_new_password(&self, from: IpAddr, password: &str) -> Outcome<Text> {
+        input::password(password).map_err(|fault| fault.at("password"))?;
+        self.limits.address(from)?;
+        self.hasher.hash(password.to_owned()).await
+    }
+}

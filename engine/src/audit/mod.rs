@@ -1,0 +1,50 @@
+//! Checking the invariants from the database alone.
+
+use sqlx::{AnyConnection, AssertSqlSafe};
+use usher_domain::queue::Draw;
+
+use crate::{Error, store::Store};
+
+const CHECKS: &str = include_str!("checks.sql");
+const CALL_ORDER: &str = "Someone was called out of the line's order";
+const SHOWN_A_CHECK: usize = 100;
+
+/// Gives every violation in one snapshot, so it can run during a sale. `progress` hears of checks done and in all.
+pub async fn audit(url: &str, progress: impl Fn(usize, usize)) -> Result<Vec<String>, Error> {
+    let store = Store::open(url, false).await?;
+    store.require_current_format().await?;
+    let mut snapshot = store.snapshot().await?;
+    let checks: Vec<(&str, &str)> = CHECKS.split("\n--- ").skip(1).filter_map(|check| check.split_once('\n')).collect();
+    let mut violations = Vec::new();
+    for (done, (heading, query)) in checks.iter().enumerate() {
+        progress(done, checks.len() + 1);
+        let query = format!("{} LIMIT {SHOWN_A_CHECK}", query.trim().trim_end_matches(';'));
+        let found: Vec<String> = sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(&mut *snapshot).await?;
+        violations.extend(found.iter().map(|subject| format!("{heading}: {subject}")));
+    }
+    violations.extend(out_of_order(&mut snapshot).await?.iter().map(|subject| format!("{CALL_ORDER}: {subject}")));
+    drop(snapshot);
+    store.close().await;
+    Ok(violations)
+}
+
+/// Tokens that were passed over while live, or called ahead of their turn. Turns may come from a draw, so SQL cannot say.
+async fn out_of_order(snapshot: &mut AnyConnection) -> Result<Vec<String>, Error> {
+    let lines = "SELECT s.concert, s.called_through, COALESCE(s.entrants, 0), c.seed FROM sales s JOIN concerts c ON c.id = s.concert
+        WHERE EXISTS (SELECT 1 FROM tokens t WHERE t.concert = s.concert)";
+    let lines: Vec<(i64, i64, i64, String)> = sqlx::query_as(lines).fetch_all(&mut *snapshot).await?;
+    let mut found = Vec::new();
+    for (concert, called_through, entrants, seed) in lines {
+        let draw = Draw::new(&seed, entrants as u32);
+        let tokens =
+            "SELECT number, stage FROM tokens WHERE concert = $1 AND expires_at > (SELECT max(at) FROM changes)
+            AND (number <= $2 OR (stage = 'WAITING') = (number <= $3))";
+        let tokens: Vec<(i64, String)> =
+            sqlx::query_as(tokens).bind(concert).bind(entrants).bind(called_through).fetch_all(&mut *snapshot).await?;
+        let wrong = tokens.iter().filter(|(number, stage)| {
+            (stage == "WAITING") == (i64::from(draw.turn_of(*number as u32)) <= called_through)
+        });
+        found.extend(wrong.take(SHOWN_A_CHECK).map(|(number, _)| format!("concert {concert}, arrival {number}")));
+    }
+    Ok(found)
+}

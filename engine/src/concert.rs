@@ -1,0 +1,66 @@
+//! Setting up concerts, and reading what is on.
+
+use usher_domain::{
+    Caller, Code, ConcertId, DateId, Page, PageQuery,
+    concert::{self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, NewConcert, NewDate},
+    state::Show,
+};
+
+use crate::{Engine, Outcome};
+
+impl Engine {
+    pub async fn create_concert(&self, caller: &Caller, form: ConcertForm) -> Outcome<NewConcert> {
+        self.write(caller, move |world, caller| concert::create(world, caller, &form)).await
+    }
+
+    pub async fn edit_concert(&self, caller: &Caller, id: ConcertId, form: ConcertForm) -> Outcome<()> {
+        self.write(caller, move |world, caller| concert::edit(world, caller, id, &form)).await
+    }
+
+    pub async fn add_date(&self, caller: &Caller, id: ConcertId, form: DateForm) -> Outcome<NewDate> {
+        self.write(caller, move |world, caller| concert::add_date(world, caller, id, &form)).await
+    }
+
+    pub async fn edit_date(&self, caller: &Caller, id: DateId, form: DateForm) -> Outcome<()> {
+        self.write(caller, move |world, caller| concert::edit_date(world, caller, id, &form)).await
+    }
+
+    pub async fn cancel_date(&self, caller: &Caller, id: DateId) -> Outcome<()> {
+        self.write(caller, move |world, caller| concert::cancel_date(world, caller, id)).await
+    }
+
+    /// Published concerts.
+    pub fn concerts(&self, query: PageQuery) -> Outcome<Page<ConcertRow>> {
+        self.page_of_concerts(query, |show| show.concert.published)
+    }
+
+    /// Published concerts with a date still to come.
+    pub fn coming_concerts(&self, query: PageQuery) -> Outcome<Page<ConcertRow>> {
+        self.page_of_concerts(query, |show| show.concert.published && show.open_halls(self.now()).next().is_some())
+    }
+
+    /// Drafts too.
+    pub fn all_concerts(&self, caller: &Caller, query: PageQuery) -> Outcome<Page<ConcertRow>> {
+        caller.organiser()?;
+        self.page_of_concerts(query, |_| true)
+    }
+
+    /// A draft is shown to organisers alone.
+    pub async fn concert(&self, caller: &Caller, id: ConcertId) -> Outcome<ConcertDetail> {
+        let visible = |show: &&Show| show.concert.published || caller.organiser().is_ok();
+        self.look(|views| Ok(views.shows.get(&id).filter(visible).ok_or(Code::ResourceNotFound)?.detail(self.now())))
+            .await
+    }
+
+    /// The dates on sale, for a buyer whose turn it is.
+    pub async fn dates(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateRow>> {
+        self.read_admitted(caller, Some(id), |show, _, now| show.dates_on_sale(now)).await
+    }
+
+    fn page_of_concerts(&self, query: PageQuery, wanted: impl Fn(&Show) -> bool) -> Outcome<Page<ConcertRow>> {
+        let (paging, views, now) = (query.check()?, self.views(), self.now());
+        let shows =
+            views.shows.range(..ConcertId(paging.before)).rev().map(|(_, show)| show).filter(|show| wanted(show));
+        Ok(paging.page(shows, |show| show.concert.id.0).map(|show| show.summary(now)))
+    }
+}

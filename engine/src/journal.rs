@@ -1,0 +1,28 @@
+//! Reading the record of what staff did.
+
+use usher_domain::{AccountId, Caller, KeyId, Page, PageQuery, Text, account::Account, journal::Deed};
+
+use crate::{Engine, Outcome, store::Param::Int};
+
+#[derive(Clone, Debug)]
+pub struct DeedRow {
+    pub deed: Deed,
+    /// The name of the account or the key; `None` for the operator's own key and the command line.
+    pub actor_name: Option<Text>,
+}
+
+impl Engine {
+    pub async fn journal(&self, caller: &Caller, query: PageQuery) -> Outcome<Page<DeedRow>> {
+        caller.organiser()?;
+        let paging = query.check()?;
+        let params = [Int(paging.before), Int(paging.rows_to_read() as i64)];
+        let deeds = self.store.select::<Deed>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
+        let actors: Vec<AccountId> = deeds.iter().filter_map(|deed| deed.actor.parse().ok()).collect();
+        let (accounts, views) = (self.store.index::<Account>(actors).await?, self.views());
+        let name = |actor: &str| match actor.strip_prefix("key ") {
+            Some(id) => Some(views.api_keys.get(&id.parse::<KeyId>().ok()?)?.name.clone()),
+            None => Some(accounts.get(&actor.parse().ok()?)?.name.clone()),
+        };
+        Ok(paging.page(deeds, |deed| deed.id).map(|deed| DeedRow { actor_name: name(&deed.actor), deed }))
+    }
+}

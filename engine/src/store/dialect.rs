@@ -1,0 +1,127 @@
+//! Every way in which the two databases differ.
+
+use usher_domain::state::Kind;
+
+use crate::Error;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+/// What a connection is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    Writes,
+    Lookups,
+    Reads,
+}
+
+impl Dialect {
+    pub fn of(url: &str) -> Result<Self, Error> {
+        match url.split_once(':') {
+            Some(("sqlite", _)) => Ok(Self::Sqlite),
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres),
+            _ => Err(Error::UnknownDatabase),
+        }
+    }
+
+    fn pick<T>(self, sqlite: T, postgres: T) -> T {
+        if self == Self::Sqlite { sqlite } else { postgres }
+    }
+
+    /// Writes and lookups go by key alone. PostgreSQL is held to that plan, which it then need not make again:
+    /// left to choose, it keeps a scan that suited the table when it was small.
+    pub fn settings(self, purpose: Use) -> &'static str {
+        macro_rules! by_key {
+            ($more:literal) => {
+                concat!(
+                    "SET jit = off; SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+                     SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+                     SET enable_material = off; SET enable_memoize = off;",
+                    $more
+                )
+            };
+        }
+        match purpose {
+            Use::Writes => self.pick(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000;
+                 PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 64000000; PRAGMA temp_store = MEMORY",
+                // A node that freezes while it has the lock loses its session, and the lock with it.
+                by_key!(
+                    "SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '12s';
+                     SET default_transaction_isolation = 'read committed';
+                     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+                ),
+            ),
+            Use::Lookups => self.pick("PRAGMA query_only = ON", by_key!("SET statement_timeout = '10s'")),
+            Use::Reads => self.pick("PRAGMA query_only = ON", "SET jit = off; SET plan_cache_mode = force_custom_plan"),
+        }
+    }
+
+    /// Takes the one write lock.
+    pub fn begin_write(self) -> &'static str {
+        self.pick("BEGIN IMMEDIATE", "BEGIN; SELECT pg_advisory_xact_lock(504380679538)")
+    }
+
+    pub fn begin_snapshot(self) -> &'static str {
+        self.pick("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    }
+
+    /// The last version, its time, and the time now.
+    pub fn head(self) -> &'static str {
+        self.pick(
+            "SELECT version, at, CAST(unixepoch('subsec') * 1000 AS BIGINT) FROM changes ORDER BY version DESC LIMIT 1",
+            "SELECT version, at, CAST(floor(extract(epoch FROM clock_timestamp()) * 1000) AS BIGINT)
+             FROM changes ORDER BY version DESC LIMIT 1",
+        )
+    }
+
+    pub fn has_schema(self) -> &'static str {
+        self.pick(
+            "SELECT count(*) FROM sqlite_schema WHERE name = 'site'",
+            "SELECT count(*) FROM pg_tables WHERE tablename = 'site' AND schemaname = current_schema()",
+        )
+    }
+
+    /// Text sorts by its bytes on both, which is also the quickest.
+    pub fn migration(self, sql: &str) -> String {
+        self.pick(sql.to_owned(), sql.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\""))
+    }
+
+    /// A table `k` with a `value` for each element of the JSON array in `$1`.
+    pub fn elements(self) -> &'static str {
+        self.pick("jsonb_each($1) k", "jsonb_array_elements(CAST($1 AS jsonb)) k")
+    }
+
+    /// Joins `table` to what comes before it, which is read first.
+    pub fn then_join(self, table: &str, on: &str) -> String {
+        format!("{} {table} ON {on}", self.pick("CROSS JOIN", "JOIN"))
+    }
+
+    /// A column's value from an element of [`Dialect::elements`]: at `index`, or the element itself.
+    pub fn element(self, index: Option<usize>, kind: Kind) -> String {
+        let text =
+            index.map_or(self.pick("k.value", "(k.value #>> '{}')").into(), |index| format!("(k.value ->> {index})"));
+        match kind {
+            Kind::Integer => format!("CAST({text} AS BIGINT)"),
+            Kind::Flag => format!("CASE WHEN CAST({text} AS BOOLEAN) THEN 1 ELSE 0 END"),
+            Kind::Text | Kind::Json => text,
+        }
+    }
+
+    /// The aggregate that gives rows as one JSON array of arrays.
+    pub fn json_rows<'a>(self, columns: impl IntoIterator<Item = (&'a str, Kind)>) -> String {
+        let value = |(name, kind): (&str, Kind)| match kind {
+            Kind::Integer | Kind::Text => name.to_owned(),
+            Kind::Flag => self.pick(format!("json(iif({name}, 'true', 'false'))"), format!("{name} <> 0")),
+            Kind::Json => self.pick(format!("json({name})"), format!("CAST({name} AS json)")),
+        };
+        let values = columns.into_iter().map(value).collect::<Vec<_>>().join(", ");
+        self.pick(
+            format!("json_group_array(json_array({values}))"),
+            format!("COALESCE(CAST(json_agg(json_build_array({values})) AS TEXT), '[]')"),
+        )
+    }
+}

@@ -1,0 +1,53 @@
+//! Bringing a database to this release's format.
+
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
+
+use super::{Store, Use};
+use crate::Error;
+
+/// A database's format is the number of these that it has had.
+const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/1.sql")];
+const FORMAT: i64 = MIGRATIONS.len() as i64;
+
+impl Store {
+    /// Under the write lock, so that nodes may start together.
+    pub async fn migrate(&self, demo: bool) -> Result<(), Error> {
+        let mut connection = self.connect(Use::Writes).await?;
+        connection.execute(self.dialect.begin_write()).await?;
+        let (found, is_demo) = self.marks(&mut connection).await?.unwrap_or((0, demo));
+        if is_demo != demo {
+            return Err(if is_demo { Error::DemoDatabase } else { Error::RealDatabase });
+        }
+        if found < FORMAT {
+            for migration in MIGRATIONS.iter().skip(found as usize) {
+                connection.execute(AssertSqlSafe(self.dialect.migration(migration))).await?;
+            }
+            connection.execute("DELETE FROM site").await?;
+            let mark = sqlx::query("INSERT INTO site VALUES ($1, $2)").bind(FORMAT).bind(i64::from(demo));
+            mark.execute(&mut connection).await?;
+        }
+        connection.execute("COMMIT").await?;
+        Ok(connection.close().await?)
+    }
+
+    /// For commands that only read.
+    pub async fn require_current_format(&self) -> Result<(), Error> {
+        match self.marks(&mut self.connect(Use::Reads).await?).await? {
+            Some((FORMAT, _)) => Ok(()),
+            Some((found, _)) => Err(Error::OlderFormat(found)),
+            None => Err(Error::NoSchema),
+        }
+    }
+
+    /// The format and whether it is a demo, or `None` for an empty database.
+    async fn marks(&self, connection: &mut AnyConnection) -> Result<Option<(i64, bool)>, Error> {
+        if sqlx::query_scalar::<_, i64>(self.dialect.has_schema()).fetch_one(&mut *connection).await? == 0 {
+            return Ok(None);
+        }
+        let (found, demo): (i64, i64) = sqlx::query_as("SELECT format, demo FROM site").fetch_one(connection).await?;
+        if found > FORMAT {
+            return Err(Error::NewerFormat { found, known: FORMAT });
+        }
+        Ok(Some((found, demo != 0)))
+    }
+}

@@ -1,0 +1,154 @@
+//! One store for SQLite and PostgreSQL.
+
+mod backup;
+mod dialect;
+mod migrate;
+mod statements;
+
+use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
+
+pub use backup::backup;
+pub(crate) use dialect::{Dialect, Use};
+use serde::de::DeserializeOwned;
+use sqlx::{
+    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Executor, Transaction,
+    any::{AnyConnectOptions, AnyPoolOptions},
+    sqlite::SqliteConnectOptions,
+};
+pub(crate) use statements::Statements;
+use usher_domain::state::{Row, Schema, Tables};
+
+use crate::Error;
+
+/// A value for `$1`, `$2` and so on.
+#[derive(Clone, Copy)]
+pub(crate) enum Param<'a> {
+    Int(i64),
+    Str(&'a str),
+}
+
+pub(crate) struct Store {
+    pub dialect: Dialect,
+    options: AnyConnectOptions,
+    /// For lists, searches and exports.
+    pub reads: AnyPool,
+    /// For credentials and the change log, which must never wait behind a search.
+    pub lookups: AnyPool,
+    statements: HashMap<&'static str, Statements>,
+}
+
+impl Store {
+    /// Opens a database that must exist, unless `create`.
+    pub async fn open(url: &str, create: bool) -> Result<Self, Error> {
+        sqlx::any::install_default_drivers();
+        let dialect = Dialect::of(url)?;
+        if dialect == Dialect::Sqlite {
+            private_file(url.parse::<SqliteConnectOptions>()?.get_filename(), OpenOptions::new().create(create))?;
+        }
+        let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
+        let pool = |connections: u32, purpose: Use| {
+            AnyPoolOptions::new()
+                .max_connections(connections)
+                .acquire_timeout(Duration::from_secs(3))
+                .after_connect(move |connection, _| {
+                    Box::pin(async move { connection.execute(dialect.settings(purpose)).await.map(drop) })
+                })
+                .connect_lazy_with(options.clone())
+        };
+        let mut tables = Tables::default();
+        let statements =
+            tables.each().map(|(table, _)| (table.schema().table, Statements::new(dialect, table.schema())));
+        let (reads, lookups) = (pool(4, Use::Reads), pool(3, Use::Lookups));
+        Ok(Self { dialect, reads, lookups, statements: statements.collect(), options })
+    }
+
+    /// A connection outside the pools. Dropping it ends its transaction, whatever state it is in.
+    pub async fn connect(&self, purpose: Use) -> Result<AnyConnection, Error> {
+        let mut connection = self.options.connect().await?;
+        connection.execute(self.dialect.settings(purpose)).await?;
+        Ok(connection)
+    }
+
+    /// Reads that all see one moment.
+    pub async fn snapshot(&self) -> Result<Transaction<'static, Any>, Error> {
+        Ok(self.reads.begin_with(self.dialect.begin_snapshot()).await?)
+    }
+
+    pub fn statements(&self, schema: &Schema) -> &Statements {
+        &self.statements[schema.table]
+    }
+
+    /// The rows that `SELECT t.* FROM table t {rest}` gives. `rest` is written in the source, never by a user.
+    pub async fn select<R: Row>(&self, rest: &str, params: &[Param<'_>]) -> Result<Vec<R>, Error> {
+        json(&self.reads, self.statements(R::SCHEMA).select(rest).into(), params).await
+    }
+
+    /// The rows with these keys, in no order.
+    pub async fn get_all<R: Row>(&self, keys: &[R::Key]) -> Result<Vec<R>, Error> {
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
+        let keys = serde_json::to_string(keys)?;
+        json(&self.lookups, self.statements(R::SCHEMA).load.clone(), &[Param::Str(&keys)]).await
+    }
+
+    pub async fn get<R: Row>(&self, key: R::Key) -> Result<Option<R>, Error> {
+        Ok(self.get_all(&[key]).await?.pop())
+    }
+
+    /// The rows with these keys, by key.
+    pub async fn index<R: Row>(&self, keys: impl IntoIterator<Item = R::Key>) -> Result<HashMap<R::Key, R>, Error> {
+        let mut keys: Vec<R::Key> = keys.into_iter().collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let mut rows = HashMap::with_capacity(keys.len());
+        // In steps, so that a large export lets credentials through between them.
+        for keys in keys.chunks(2_000) {
+            rows.extend(self.get_all::<R>(keys).await?.into_iter().map(|row| (row.key(), row)));
+        }
+        Ok(rows)
+    }
+
+    pub async fn close(&self) {
+        self.reads.close().await;
+        self.lookups.close().await;
+    }
+}
+
+/// Runs a query whose one value is text. Rows come as one JSON array, which costs far less than a message each.
+pub(crate) async fn text<'c>(
+    on: impl Executor<'c, Database = Any>,
+    sql: Arc<str>,
+    params: &[Param<'_>],
+) -> Result<String, Error> {
+    let query = params.iter().fold(sqlx::query_scalar(AssertSqlSafe(sql)), |query, param| match *param {
+        Param::Int(number) => query.bind(number),
+        Param::Str(text) => query.bind(text),
+    });
+    Ok(query.fetch_one(on).await?)
+}
+
+pub(crate) async fn json<'c, T: DeserializeOwned>(
+    on: impl Executor<'c, Database = Any>,
+    sql: Arc<str>,
+    params: &[Param<'_>],
+) -> Result<T, Error> {
+    Ok(serde_json::from_str(&text(on, sql, params).await?)?)
+}
+
+/// A pattern for `LIKE … ESCAPE '!'` that finds `words` anywhere in a lower-cased text.
+pub(crate) fn containing(words: &str) -> String {
+    let plain = words.trim().to_lowercase().replace('\0', "");
+    format!("%{}%", plain.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
+/// Opens a file, which if it is made here only its owner can read.
+fn private_file(path: &Path, options: &mut OpenOptions) -> Result<(), Error> {
+    // Closing any handle on a database would drop the locks that this process has on it.
+    if path.is_file() {
+        return Ok(());
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    options.write(true).open(path).map(drop).map_err(|source| Error::File { path: path.into(), source })
+}

@@ -1,0 +1,95 @@
+//! Who holds a ticket, and letting them in.
+
+use usher_domain::{
+    Caller, Code, ConcertId, DateId, Text, TicketId,
+    account::Account,
+    concert::{Date, Event},
+    seating::Place,
+    ticket::{self, Admission, CheckInForm, Ticket},
+};
+
+use crate::{
+    Engine, Outcome,
+    store::{
+        Param::{Int, Str},
+        containing,
+    },
+};
+
+const FOUND_AT_THE_DOOR: i64 = 20;
+/// The door stays open for latecomers, and for a day-long event.
+const DOOR_OPEN_DAYS: i64 = 1;
+
+/// A live ticket and its holder.
+#[derive(Clone, Debug)]
+pub struct Attendee {
+    pub ticket: Ticket,
+    pub event: Event,
+    pub place: Place,
+    pub name: Text,
+    /// Withheld from door staff.
+    pub email: Option<Text>,
+}
+
+impl Engine {
+    pub async fn check_in(&self, caller: &Caller, form: CheckInForm) -> Outcome<Admission> {
+        self.write(caller, move |world, caller| ticket::check_in(world, caller, &form)).await
+    }
+
+    pub async fn undo_check_in(&self, caller: &Caller, id: TicketId) -> Outcome<()> {
+        self.write(caller, move |world, caller| ticket::undo_check_in(world, caller, id)).await
+    }
+
+    /// The dates that a door could be for, soonest first.
+    pub fn door_dates(&self, caller: &Caller) -> Outcome<Vec<(DateId, Event)>> {
+        caller.door_staff()?;
+        let (views, since) = (self.views(), self.now().plus_days(-DOOR_OPEN_DAYS));
+        let mut dates: Vec<_> = (views.shows.values())
+            .flat_map(|show| show.open_halls(since).map(move |hall| (show, hall)))
+            .filter(|(show, hall)| show.concert.published || hall.sold() > 0)
+            .map(|(show, hall)| (hall.date.id, Event::new(&show.concert, &hall.date)))
+            .collect();
+        dates.sort_by_key(|(_, event)| event.starts_at);
+        Ok(dates)
+    }
+
+    /// The first few tickets of a date whose holder's name has these words.
+    pub async fn find_at_door(&self, caller: &Caller, date: DateId, words: &str) -> Outcome<Vec<Attendee>> {
+        caller.door_staff()?;
+        let named = "JOIN accounts a ON a.id = t.account
+            WHERE t.date = $1 AND t.refund IS NULL AND lower(a.name) LIKE $2 ESCAPE '!' ORDER BY t.seat LIMIT $3";
+        let tickets = self.store.select(named, &[Int(date.0), Str(&containing(words)), Int(FOUND_AT_THE_DOOR)]).await?;
+        let found = self.with_holders(date, tickets).await?;
+        Ok(found.into_iter().map(|attendee| Attendee { email: None, ..attendee }).collect())
+    }
+
+    /// Everyone with a live ticket, by date and seat.
+    pub async fn attendees(&self, caller: &Caller, concert: ConcertId) -> Outcome<Vec<Attendee>> {
+        caller.organiser()?;
+        let mut attendees = Vec::new();
+        for date in self.concert(caller, concert).await?.dates {
+            let live = "WHERE date = $1 AND refund IS NULL ORDER BY seat";
+            let tickets = self.store.select(live, &[Int(date.date_id.0)]).await?;
+            attendees.extend(self.with_holders(date.date_id, tickets).await?);
+        }
+        Ok(attendees)
+    }
+
+    async fn with_holders(&self, date: DateId, tickets: Vec<Ticket>) -> Outcome<Vec<Attendee>> {
+        let (event, date): (Event, Date) = self
+            .look(|views| {
+                let date = &views.hall(date).ok_or(Code::ResourceNotFound)?.date;
+                Ok((Event::new(&views.show(date.concert)?.concert, date), date.clone()))
+            })
+            .await?;
+        let holders =
+            self.store.index::<Account>(tickets.iter().map(|ticket| ticket.account).collect::<Vec<_>>()).await?;
+        let attendee = |ticket: Ticket| {
+            let (holder, place) = (holders.get(&ticket.account)?, date.layout().place(ticket.seat)?);
+            let (name, email, place) =
+                (holder.name.clone(), holder.email.clone(), Place { price: ticket.price, ..place });
+            Some(Attendee { event: event.clone(), place, name, email, ticket })
+        };
+        Ok(tickets.into_iter().map(attendee).collect::<Option<_>>().ok_or(Code::Unexpected)?)
+    }
+}

@@ -1,0 +1,141 @@
+//! Payment, orders and refunds.
+
+mod door;
+
+pub use door::Attendee;
+use usher_domain::{
+    AccountId, Caller, Code, DateId, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
+    account::Account,
+    seating::Reservation,
+    ticket::{self, Order, Receipt, Refund, Ticket},
+};
+
+use crate::{
+    Engine, Outcome,
+    account::NAMED,
+    scheduler::STEP_ROWS,
+    store::{
+        Param::{Int, Str},
+        containing,
+    },
+};
+
+/// An order with its buyer, for the console.
+#[derive(Clone, Debug)]
+pub struct Sold {
+    pub order: Order,
+    pub name: Text,
+    pub email: Option<Text>,
+}
+
+impl Engine {
+    pub async fn pay(&self, caller: &Caller, id: ReservationId) -> Outcome<Made<Receipt>> {
+        self.note_activity(caller);
+        self.write(caller, move |world, caller| ticket::pay(world, caller, id)).await
+    }
+
+    /// `shown` is the amount that the buyer agreed to, if a page showed one.
+    pub async fn refund(&self, caller: &Caller, id: TicketId, shown: Option<Won>) -> Outcome<Refund> {
+        self.write(caller, move |world, caller| ticket::refund(world, caller, id, shown)).await
+    }
+
+    /// For its owner or an organiser.
+    pub async fn order(&self, caller: &Caller, id: ReservationId) -> Outcome<Order> {
+        caller.known()?;
+        let reservation = self.store.get::<Reservation>(id).await?.ok_or(Code::ResourceNotFound)?;
+        caller.may_see(reservation.account)?;
+        Ok(self.as_orders(&[reservation]).await?.pop().ok_or(Code::ResourceNotFound)?)
+    }
+
+    /// The order that a ticket is part of.
+    pub async fn order_of_ticket(&self, caller: &Caller, id: TicketId) -> Outcome<Order> {
+        caller.known()?;
+        self.order(caller, self.store.get::<Ticket>(id).await?.ok_or(Code::ResourceNotFound)?.reservation).await
+    }
+
+    /// An account's orders. With `paid_only`, without the holds that were never paid.
+    pub async fn orders(
+        &self,
+        caller: &Caller,
+        account: AccountId,
+        paid_only: bool,
+        query: PageQuery,
+    ) -> Outcome<Page<Order>> {
+        caller.may_see(account)?;
+        let paid = if paid_only { "AND payment IS NOT NULL" } else { "" };
+        self.page_of_orders(&format!("account = $3 {paid}"), &[Str(&account.to_string())], query).await
+    }
+
+    /// Paid orders by a ticket's code, or by part of the buyer's name or address. No words find all.
+    pub async fn search_orders(&self, caller: &Caller, words: &str, query: PageQuery) -> Outcome<Page<Sold>> {
+        caller.organiser()?;
+        let page = if let Some(ticket) = self.ticket_with_code(words).await? {
+            self.page_of_orders("id = $3", &[Int(ticket.reservation.0)], query).await?
+        } else if words.trim().is_empty() {
+            self.page_of_orders("payment IS NOT NULL", &[], query).await?
+        } else {
+            let named = NAMED.replace("$1", "$3");
+            let buyer =
+                format!("payment IS NOT NULL AND EXISTS (SELECT 1 FROM accounts a WHERE a.id = t.account AND {named})");
+            self.page_of_orders(&buyer, &[Str(&containing(words))], query).await?
+        };
+        let buyers = self.store.index::<Account>(page.contents.iter().map(|order| order.user_id)).await?;
+        Ok(page.map(|order| {
+            let buyer = buyers.get(&order.user_id);
+            let name = buyer.map(|buyer| buyer.name.clone()).unwrap_or_default();
+            Sold { name, email: buyer.and_then(|buyer| buyer.email.clone()), order }
+        }))
+    }
+
+    /// Goes on from wherever it stopped, since what is left to do is just the tickets that are still live.
+    pub(crate) async fn refund_canceled_dates(&self) -> Outcome<()> {
+        let dates: Vec<DateId> = {
+            let views = self.views();
+            let halls = views.shows.values().flat_map(|show| show.halls.values());
+            halls.filter(|hall| hall.date.canceled_at.is_some() && hall.sold() > 0).map(|hall| hall.date.id).collect()
+        };
+        for date in dates {
+            let (live, params) = ("WHERE date = $1 AND refund IS NULL LIMIT $2", [Int(date.0), Int(STEP_ROWS as i64)]);
+            while let tickets = self.store.select::<Ticket>(live, &params).await?
+                && !tickets.is_empty()
+            {
+                self.submit_each(tickets, |world, ticket| ticket::refund_canceled(world, ticket.id)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn ticket_with_code(&self, code: &str) -> Outcome<Option<Ticket>> {
+        let Some(id) = Ticket::id_in(code) else { return Ok(None) };
+        Ok(self.store.get::<Ticket>(id).await?.filter(|ticket| ticket.has_code(code)))
+    }
+
+    /// `filter` numbers its parameters from `$3`.
+    async fn page_of_orders(
+        &self,
+        filter: &str,
+        more: &[crate::store::Param<'_>],
+        query: PageQuery,
+    ) -> Outcome<Page<Order>> {
+        let paging = query.check()?;
+        let params = [&[Int(paging.before), Int(paging.rows_to_read() as i64)], more].concat();
+        let reservations =
+            self.store.select(&format!("WHERE id < $1 AND {filter} ORDER BY id DESC LIMIT $2"), &params).await?;
+        Ok(paging.page(self.as_orders(&reservations).await?, |order| order.key.0))
+    }
+
+    async fn as_orders(&self, reservations: &[Reservation]) -> Outcome<Vec<Order>> {
+        let ids: Vec<TicketId> = reservations.iter().flat_map(Reservation::ticket_ids).collect();
+        let tickets = self.store.index::<Ticket>(ids).await?;
+        self.look(|views| {
+            let order = |reservation: &Reservation| {
+                let show = views.show(reservation.concert)?;
+                let date = &show.halls.get(&reservation.date).ok_or(Code::ResourceNotFound)?.date;
+                let own: Vec<Ticket> = reservation.ticket_ids().filter_map(|id| tickets.get(&id).cloned()).collect();
+                Ok(Order::new(reservation, (&show.concert, date), &own, self.now()))
+            };
+            reservations.iter().map(order).collect()
+        })
+        .await
+    }
+}

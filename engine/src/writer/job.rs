@@ -1,0 +1,52 @@
+//! A rule on its way through the writer, and the way back for its result.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tokio::sync::oneshot;
+use usher_domain::{Code, Decision, Refusal, Stop, World};
+
+use crate::Outcome;
+
+pub(crate) trait Job: Send {
+    fn decide(&mut self, world: &mut World);
+
+    /// Sends the last decision.
+    fn reply(self: Box<Self>);
+
+    fn fail(self: Box<Self>, refusal: Refusal);
+}
+
+struct Pending<T, F> {
+    rule: F,
+    outcome: Outcome<T>,
+    reply: oneshot::Sender<Outcome<T>>,
+}
+
+pub(super) fn new<T: Send + 'static>(
+    rule: impl Fn(&mut World) -> Decision<T> + Send + 'static,
+) -> (Box<dyn Job>, oneshot::Receiver<Outcome<T>>) {
+    let (reply, receiver) = oneshot::channel();
+    (Box::new(Pending { rule, outcome: Err(Code::Unexpected.into()), reply }), receiver)
+}
+
+impl<T: Send, F: Fn(&mut World) -> Decision<T> + Send> Job for Pending<T, F> {
+    fn decide(&mut self, world: &mut World) {
+        // A rule that panics fails alone, and its edits are undone like a refusal's.
+        let rule = |world: &mut World| {
+            catch_unwind(AssertUnwindSafe(|| (self.rule)(world))).unwrap_or_else(|_| Err(Code::Unexpected.into()))
+        };
+        self.outcome = world.attempt(rule).map_err(|stop| match stop {
+            Stop::Refused(refusal) => refusal,
+            Stop::Unloaded => Code::Unexpected.into(),
+        });
+    }
+
+    fn reply(self: Box<Self>) {
+        // A caller who has gone cancels nothing.
+        let _ = self.reply.send(self.outcome);
+    }
+
+    fn fail(self: Box<Self>, refusal: Refusal) {
+        let _ = self.reply.send(Err(refusal));
+    }
+}

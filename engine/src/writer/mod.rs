@@ -1,0 +1,115 @@
+//! Every write goes through here: into a bounded lane, and from there into a batch.
+
+mod batch;
+mod job;
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::mpsc;
+use usher_domain::{Caller, Code, Decision, World, idempotency};
+
+use self::{batch::Writer, job::Job};
+use crate::{Engine, Error, Outcome};
+
+const LANE_JOBS: usize = 2_048;
+const BATCH_JOBS: usize = 512;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    Main,
+    /// Joins fill what the main lane leaves of a batch, so a rush at the door does not hold up those inside.
+    Joins,
+}
+
+pub(crate) struct Lanes([mpsc::Sender<Box<dyn Job>>; 2]);
+
+pub(crate) struct Inbox([mpsc::Receiver<Box<dyn Job>>; 2]);
+
+pub(crate) fn lanes() -> (Lanes, Inbox) {
+    let (main, joins) = (mpsc::channel(LANE_JOBS), mpsc::channel(LANE_JOBS));
+    (Lanes([main.0, joins.0]), Inbox([main.1, joins.1]))
+}
+
+/// A thread of its own: among the request tasks, each of a batch's statements would wait its turn behind them all.
+pub(crate) fn start(engine: Engine, Inbox([mut main, mut joins]): Inbox) -> Result<(), Error> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let work = engine.tasks.clone().track_future(async move {
+        let mut writer = Writer::new(engine.clone());
+        loop {
+            let first = tokio::select! {
+                biased;
+                Some(job) = main.recv() => job,
+                Some(job) = joins.recv() => job,
+                () = engine.stopping.cancelled() => break,
+            };
+            let gathered = std::iter::from_fn(|| main.try_recv().or_else(|_| joins.try_recv()).ok());
+            writer.run(std::iter::once(first).chain(gathered).take(BATCH_JOBS).collect()).await;
+        }
+        writer.close().await;
+    });
+    std::thread::Builder::new().name("writer".into()).spawn(move || runtime.block_on(work))?;
+    Ok(())
+}
+
+impl Engine {
+    /// A caller's command, under their rate limit and their idempotency key.
+    pub(crate) async fn write<T, F>(&self, caller: &Caller, rule: F) -> Outcome<T>
+    where
+        T: Serialize + DeserializeOwned + Send + 'static,
+        F: Fn(&mut World, &Caller) -> Decision<T> + Send + 'static,
+    {
+        self.write_in(Lane::Main, caller, rule).await
+    }
+
+    pub(crate) async fn write_in<T, F>(&self, lane: Lane, caller: &Caller, rule: F) -> Outcome<T>
+    where
+        T: Serialize + DeserializeOwned + Send + 'static,
+        F: Fn(&mut World, &Caller) -> Decision<T> + Send + 'static,
+    {
+        caller.known()?;
+        self.limits.write(caller)?;
+        let caller = caller.clone();
+        self.submit_in(lane, move |world| idempotency::once(world, &caller, |world| rule(world, &caller))).await
+    }
+
+    /// A command whose result holds a secret, which must not be kept for a repeat.
+    pub(crate) async fn mint<T, F>(&self, caller: &Caller, rule: F) -> Outcome<T>
+    where
+        T: Send + 'static,
+        F: Fn(&mut World, &Caller) -> Decision<T> + Send + 'static,
+    {
+        self.limits.write(caller)?;
+        let caller = caller.clone();
+        self.submit(move |world| rule(world, &caller)).await
+    }
+
+    /// Runs a rule and waits until its changes are durable. The rule may run several times; only the last counts.
+    pub(crate) async fn submit<T: Send + 'static>(
+        &self,
+        rule: impl Fn(&mut World) -> Decision<T> + Send + 'static,
+    ) -> Outcome<T> {
+        self.submit_in(Lane::Main, rule).await
+    }
+
+    /// Runs a rule for each item in one transaction, with the rows of all loaded together.
+    pub(crate) async fn submit_each<I: Send + 'static>(
+        &self,
+        items: Vec<I>,
+        rule: impl Fn(&mut World, &I) -> Decision<()> + Send + 'static,
+    ) -> Outcome<()> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        self.submit(move |world| items.iter().map(|item| rule(world, item)).collect::<Vec<_>>().into_iter().collect())
+            .await
+    }
+
+    async fn submit_in<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        rule: impl Fn(&mut World) -> Decision<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let (job, reply) = job::new(rule);
+        self.lanes.0[lane as usize].try_send(job).or(Err(Code::Busy))?;
+        reply.await.or(Err(Code::Busy))?
+    }
+}
