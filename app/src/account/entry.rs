@@ -1,0 +1,99 @@
+//! Signing up, in and out. `next` is the page to return to.
+
+use leptos::prelude::*;
+use usher_domain::account::{SignInForm, SignUpForm};
+use usher_domain::{Code, Fault, Lang, Refusal};
+
+use super::{demo_entry, form_page};
+use crate::page::{Reply, Visit, with_query};
+use crate::ui::{Form, Html, ToHtml};
+
+pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
+    let lang = visit.lang;
+    let fields = view! {
+        {form.hidden("next")}
+        {email_field(&form, lang)}
+        {form.field("password", lang.pick("비밀번호", "Password")).autocomplete("current-password").required().input("password")}
+    };
+    let below = view! {
+        <p class="row actions">
+            <a class="button" href=with_query("/sign-up", &[("next", form.text("next"))])>{lang.pick("회원가입", "Create an account")}</a>
+            <a class="button quiet" href="/forgot-password">{lang.pick("비밀번호를 잊으셨나요?", "Forgot your password?")}</a>
+        </p>
+        {demo_entry(&visit)}
+    };
+    let title = lang.pick("로그인", "Sign in");
+    form_page(&visit, title, &form, (fields.html(), title), Some(below.html()))
+}
+
+pub async fn sign_in(visit: Visit, form: Form) -> Reply {
+    let typed = SignInForm { email: form.text("email").to_owned(), password: form.text("password").to_owned() };
+    match visit.engine.sign_in(visit.address, typed).await {
+        Ok(session) => visit.enter(&session, form.text("next")),
+        Err(refusal) => sign_in_page(visit, form.refused(refusal)?).await,
+    }
+}
+
+pub async fn sign_up_page(visit: Visit, form: Form) -> Reply {
+    let lang = visit.lang;
+    let below = view! {
+        <a class="button quiet" href=with_query("/sign-in", &[("next", form.text("next"))])>
+            {lang.pick("이미 계정이 있으신가요? 로그인", "Have an account? Sign in")}
+        </a>
+    };
+    form_page(
+        &visit,
+        lang.pick("회원가입", "Create an account"),
+        &form,
+        sign_up_fields(&form, lang),
+        Some(below.html()),
+    )
+}
+
+pub async fn sign_up(visit: Visit, form: Form) -> Reply {
+    match visit.engine.sign_up(&visit.caller, visit.address, sign_up_form(&form)).await {
+        Ok(session) => visit.enter(&session, form.text("next")),
+        Err(refusal) => sign_up_page(visit, form.refused(beside_email(refusal))?).await,
+    }
+}
+
+pub async fn sign_out(visit: Visit) -> Reply {
+    if visit.caller.identity.is_some() {
+        visit.engine.sign_out(&visit.caller).await?;
+    }
+    visit.forget_session("/")
+}
+
+pub(super) fn sign_up_form(form: &Form) -> SignUpForm {
+    let [name, email, password] = ["name", "email", "password"].map(|field| form.text(field).to_owned());
+    SignUpForm { name, email, password }
+}
+
+pub(super) fn sign_up_fields(form: &Form, lang: Lang) -> (Html, &'static str) {
+    let fields = view! {
+        {form.hidden("next")}
+        {form.field("name", lang.pick("이름", "Name")).autocomplete("name").required().text()}
+        {email_field(form, lang)}
+        {new_password_field(form, lang.pick("비밀번호", "Password"), lang)}
+    };
+    (fields.html(), lang.pick("가입하기", "Create account"))
+}
+
+pub(super) fn email_field(form: &Form, lang: Lang) -> Html {
+    form.field("email", lang.pick("이메일", "E-mail")).autocomplete("username").required().input("email")
+}
+
+pub(super) fn new_password_field(form: &Form, label: &str, lang: Lang) -> Html {
+    let hint = lang.pick("8자 이상", "At least 8 characters");
+    form.field("password", label).autocomplete("new-password").hint(hint).required().input("password")
+}
+
+/// Shows an address that is taken beside its field.
+pub(super) fn beside_email(refusal: Refusal) -> Refusal {
+    match refusal.code {
+        code @ Code::EmailTaken => {
+            refusal.because("email", Fault::new(code.message(Lang::Korean), code.message(Lang::English)))
+        }
+        _ => refusal,
+    }
+}

@@ -1,0 +1,35 @@
+//! Deleting one's personal data.
+
+use leptos::prelude::*;
+use usher_domain::Fault;
+
+use super::form_page;
+use crate::page::{Reply, Visit};
+use crate::ui::{self, Form, ToHtml};
+
+pub async fn ask(visit: Visit, form: Form) -> Reply {
+    visit.caller.account()?;
+    let lang = visit.lang;
+    let what = lang.pick(
+        "이름, 이메일, 비밀번호를 삭제하고 모든 기기에서 로그아웃합니다. 결제 기록은 이름 없이 남습니다. 잔액이나 다가오는 공연의 티켓이 있으면 먼저 정리해야 합니다.",
+        "Your name, e-mail address and password are deleted, and you are signed out everywhere. Records of payments stay, without your name. A balance, or tickets for a coming date, must be settled first.",
+    );
+    let fields = view! {
+        <p>{what}</p>
+        {form.field("sure", lang.pick("되돌릴 수 없음을 이해했습니다", "I understand that this cannot be undone")).required().checkbox()}
+    };
+    let fields = (fields.html(), lang.pick("개인정보 삭제", "Delete my data"));
+    let back = ui::back("/account", lang.pick("계정 유지하기", "Keep my account"));
+    form_page(&visit, lang.pick("회원 탈퇴", "Delete my account"), &form, fields, Some(back))
+}
+
+pub async fn confirm(visit: Visit, form: Form) -> Reply {
+    let erased = match form.has("sure") {
+        true => visit.engine.erase(&visit.caller, visit.caller.account()?).await,
+        false => Err(Fault::required().at("sure")),
+    };
+    match erased {
+        Ok(()) => visit.forget_session("/?done=erased"),
+        Err(refusal) => ask(visit, form.refused(refusal)?).await,
+    }
+}

@@ -1,0 +1,95 @@
+//! A person's own page: tickets, balance, ledger and account.
+
+use leptos::prelude::*;
+use usher_domain::PageQuery;
+use usher_domain::account::Profile;
+
+use crate::page::{Reply, Visit, redirect};
+use crate::ui::{self, Form, Html, ToHtml, Tone};
+use crate::{ticket, wallet};
+
+const ORDERS_A_PAGE: i64 = 10;
+const LEDGER_ROWS: i64 = 5;
+
+pub async fn show(visit: Visit) -> Reply {
+    overview(&visit, &Form::new(visit.lang)).await
+}
+
+pub async fn send_verification(visit: Visit) -> Reply {
+    visit.engine.request_verification(&visit.caller).await?;
+    redirect("/account?done=verification")
+}
+
+/// `funding` is the form that was sent to add money, if it was refused.
+pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
+    let (lang, engine, caller, id) = (visit.lang, &visit.engine, &visit.caller, visit.caller.account()?);
+    let last_key = visit.query().find(|(name, _)| name == "lastKey").and_then(|(_, key)| key.parse().ok());
+    let (profile, orders, ledger) = tokio::try_join!(
+        engine.profile(caller, id),
+        engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
+        engine.ledger(caller, id, PageQuery::of(LEDGER_ROWS)),
+    )?;
+    let cards = orders.contents.iter().map(|order| ticket::order_card(order, lang)).collect::<Result<Vec<_>, _>>()?;
+    let all = ledger
+        .has_next
+        .then(|| view! { <a class="button quiet" href="/account/ledger">{lang.pick("전체 보기", "See all")}</a> });
+    let title = lang.pick("내 티켓", "My tickets");
+
+    visit.page(title).refused(funding.refusal()).render(view! {
+        <h1>{title}</h1>
+        {news(visit).filter(|_| funding.refusal().is_none())}
+        <div class="split">
+            <div class="stack">
+                {orders.is_empty.then(|| ui::empty(lang.pick("아직 예매한 티켓이 없습니다.", "You have no tickets yet.")))}
+                {cards}
+                {ui::pager(visit, &orders)}
+            </div>
+            <div class="stack loose">
+                {wallet::balance_card(visit, profile.balance, funding)}
+                <section class="stack">
+                    <div class="row spread"><h2>{lang.pick("이용 내역", "Ledger")}</h2> {all}</div>
+                    {wallet::ledger_table(visit, &ledger.contents)}
+                </section>
+                {person(visit, &profile)}
+            </div>
+        </div>
+    })
+}
+
+fn news(visit: &Visit) -> Option<Html> {
+    let lang = visit.lang;
+    let news = [
+        ("top-up", lang.pick("충전했습니다.", "Your balance is topped up.")),
+        ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
+        ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
+        ("verification", lang.pick("인증 메일을 보냈습니다.", "A confirmation link is on its way.")),
+        ("verified", lang.pick("이메일을 인증했습니다.", "Your e-mail address is confirmed.")),
+    ];
+    news.into_iter().find(|(what, _)| visit.just_did(what)).map(|(_, text)| ui::notice(Tone::Good, text))
+}
+
+fn person(visit: &Visit, profile: &Profile) -> Html {
+    let lang = visit.lang;
+    let verification = (!profile.verified && visit.engine.site().sends_mail).then(|| {
+        view! {
+            <form class="stack tight" method="post" action="/account/verification">
+                <p class="muted small">{lang.pick("이메일이 아직 인증되지 않았습니다.", "Your e-mail address is not confirmed yet.")}</p>
+                <button class="button">{lang.pick("인증 메일 다시 보내기", "Send the link again")}</button>
+            </form>
+        }
+    });
+    view! {
+        <section class="card stack">
+            <div>
+                <h2>{if profile.name.is_empty() { lang.pick("내 계정", "Your account") } else { &*profile.name }}</h2>
+                <p class="muted small">{profile.email.as_deref()}</p>
+            </div>
+            {verification}
+            <form class="row spread" method="post" action="/sign-out">
+                <button class="button">{lang.pick("로그아웃", "Sign out")}</button>
+                <a class="button quiet" href="/account/erase">{lang.pick("회원 탈퇴", "Delete my account")}</a>
+            </form>
+        </section>
+    }
+    .html()
+}

@@ -1,0 +1,131 @@
+//! A concert's page: its dates, its terms, and the way into its line.
+
+use axum::extract::Path;
+use leptos::prelude::*;
+use usher_domain::concert::{ConcertDetail, DateRow};
+use usher_domain::{ConcertId, Lang};
+use usher_engine::zone::Zone;
+
+use super::{from_price, hue, status, terms};
+use crate::live::clock::{Deadline, Opening};
+use crate::page::{Reply, Visit, with_query};
+use crate::paths;
+use crate::ui::{self, Html, ToHtml, Tone, time};
+
+/// Without JavaScript, a countdown is brought up to date at least this often.
+const REFRESH_SECONDS: u32 = 300;
+
+pub async fn show(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
+    let (lang, concert) = (visit.lang, visit.engine.concert(&visit.caller, id).await?);
+    let (summary, zone) = (&concert.summary, time::zone(&concert.summary.zone_id)?);
+    let line_opens = summary.queue_opens_at.and_then(|at| Deadline::ahead(at, visit.engine.now()));
+    let draft = lang.pick("미리보기입니다. 아직 공개되지 않았습니다.", "This is a preview. Buyers cannot see it yet.");
+    let about = (!concert.description.is_empty()).then(|| {
+        view! {
+            <section class="card stack">
+                <h2>{lang.pick("공연 소개", "About")}</h2>
+                <p class="prose">{&*concert.description}</p>
+            </section>
+        }
+    });
+    let dates: Vec<_> = concert.dates.iter().map(|date| date_line(date, &zone, lang)).collect();
+
+    visit.page(&summary.name).refresh(line_opens.map(|at| at.seconds_left().min(REFRESH_SECONDS))).render(view! {
+        {(!summary.published).then(|| ui::notice(Tone::Warn, draft))}
+        <div class="poster hero" style=hue(id)>
+            <p>{&*summary.artist}</p>
+            <h1>{&*summary.name}</h1>
+        </div>
+        <div class="split">
+            {sale(&visit, &concert, &zone, line_opens)}
+            <div class="stack">
+                {about}
+                <section class="card stack">
+                    <h2>{lang.pick("공연 일정", "Dates")}</h2>
+                    <ul class="plain divided">{dates}</ul>
+                </section>
+                {terms::terms(&concert, lang)}
+                {concert.shuffle.as_ref().map(|shuffle| terms::draw(shuffle, None, lang))}
+            </div>
+        </div>
+    })
+}
+
+fn date_line(date: &DateRow, zone: &Zone, lang: Lang) -> Html {
+    let badge = match date {
+        DateRow { canceled: true, .. } => Some(ui::badge(Tone::Bad, lang.pick("공연 취소", "Cancelled"))),
+        DateRow { open: false, .. } => Some(ui::badge(Tone::Plain, lang.pick("판매 종료", "Sale ended"))),
+        DateRow { sold_out: true, .. } => Some(ui::badge(Tone::Bad, lang.pick("매진", "Sold out"))),
+        _ => None,
+    };
+    view! {
+        <li class="row spread">
+            <div class="grow">
+                <strong>{time::long(date.starts_at, zone, lang)}</strong>
+                <p class="muted small">{crate::seating::venue_and_prices(date, lang)}</p>
+            </div>
+            {badge}
+        </li>
+    }
+    .html()
+}
+
+fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<Deadline>) -> Html {
+    let (lang, summary, now) = (visit.lang, &concert.summary, visit.engine.now());
+    let sale_opens = summary.sale_opens_at.and_then(|at| Deadline::ahead(at, now));
+    let countdown = (line_opens.map(|at| (at, lang.pick("대기열 오픈까지", "The line opens in"))))
+        .or(sale_opens.map(|at| (at, lang.pick("예매 오픈까지", "The sale opens in"))))
+        .map(|(deadline, label)| {
+            view! { <Opening lang deadline label=label.to_owned() reveals="join".to_owned() /> }.html()
+        });
+    let openings = [
+        (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),
+        (lang.pick("예매 오픈", "Sale opens"), summary.sale_opens_at),
+    ];
+    let mut openings: Vec<_> = (openings.into_iter())
+        .filter_map(|(name, at)| Some((name, time::long(at.filter(|&at| now < at.into())?, zone, lang))))
+        .collect();
+    if !openings.is_empty() {
+        openings.push((lang.pick("시간대", "Time zone"), zone.name().to_string()));
+    }
+    view! {
+        <section class="card stack on-sale" aria-label=lang.pick("예매", "Booking")>
+            <p class="row spread">
+                <strong class="price">{summary.lowest_price.map(|price| from_price(price, lang))}</strong>
+                {status(summary, now, lang)}
+            </p>
+            {concert.notice.as_deref().map(|notice| ui::notice(Tone::Info, notice))}
+            {countdown}
+            {(!openings.is_empty()).then(|| view! { <div class="small">{ui::facts(openings)}</div> })}
+            {(summary.open_date_count > 0 && summary.published).then(|| way_in(visit, concert, line_opens.is_some()))}
+        </section>
+    }
+    .html()
+}
+
+fn way_in(visit: &Visit, concert: &ConcertDetail, too_early: bool) -> Html {
+    let (lang, id) = (visit.lang, concert.summary.concert_id);
+    let link =
+        |path: String, label: &'static str| view! { <a class="button primary block" href=path>{label}</a> }.html();
+    match visit.caller.known() {
+        Err(_) => link(
+            with_query("/sign-in", &[("next", &paths::concert(id))]),
+            lang.pick("로그인하고 예매하기", "Sign in to book"),
+        ),
+        Ok(identity) if concert.verified_email_only && !identity.verified => {
+            link("/account".to_owned(), lang.pick("이메일 인증하고 예매하기", "Confirm your e-mail to book"))
+        }
+        Ok(_) => {
+            let label = match visit.engine.known_standing(&visit.caller, id) {
+                Some(_) => lang.pick("내 순서로 돌아가기", "Back to my place in line"),
+                None => lang.pick("예매하기", "Join the line"),
+            };
+            view! {
+                <form id="join" method="post" action=paths::line(id) hidden=too_early>
+                    <button class="button primary block">{label}</button>
+                </form>
+            }
+            .html()
+        }
+    }
+}

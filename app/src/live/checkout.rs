@@ -1,0 +1,138 @@
+//! The checkout: the hold's countdown, the balance, a top-up in place, and the payment.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use leptos::web_sys::{HtmlInputElement, SubmitEvent};
+use serde::{Deserialize, Serialize};
+use usher_domain::{ConcertId, Lang, ReservationId};
+
+use super::browser;
+use super::call::{Answer, Unanswered, ask};
+use super::clock::{Deadline, timer};
+use super::{alert, fact};
+use crate::{paths, text};
+
+const HURRY_SECONDS: u32 = 60;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Funds {
+    pub balance: i64,
+    /// What the top-up field starts with; none where points cannot be had for the asking.
+    pub offer: Option<String>,
+    /// Sent with the next top-up, so that a second click or a retry credits nothing more.
+    pub key: String,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Bill {
+    pub concert: ConcertId,
+    pub reservation: ReservationId,
+    pub amount: i64,
+    pub deadline: Deadline,
+}
+
+#[server(prefix = "/live", endpoint = "top-up", input = Json)]
+pub async fn top_up(reservation: ReservationId, amount: String, key: String) -> Result<Answer<Funds>, Unanswered> {
+    let visit = crate::page::Visit::of_call()?;
+    Ok(Answer::of(crate::wallet::top_up_for(&visit, reservation, &amount, &key).await, visit.lang))
+}
+
+/// Answers with the way to the receipt, or a refusal.
+#[server(prefix = "/live", endpoint = "pay", input = Json)]
+pub async fn pay(reservation: ReservationId) -> Result<Answer<()>, Unanswered> {
+    let visit = crate::page::Visit::of_call()?;
+    Ok(match crate::wallet::pay(&visit, reservation).await {
+        Ok(()) => Answer::Go(paths::reservation(reservation)),
+        refused => Answer::of(refused, visit.lang),
+    })
+}
+
+#[island]
+pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl IntoView {
+    let (seconds, funds, problem) = (bill.deadline.run(), RwSignal::new(funds), RwSignal::new(problem));
+    let path = paths::reservation(bill.reservation);
+
+    let on_top_up = move |event: SubmitEvent| {
+        event.prevent_default();
+        let amount = browser::element::<HtmlInputElement>("amount").map(|input| input.value()).unwrap_or_default();
+        browser::spawn(async move {
+            match ask(top_up(bill.reservation, amount, funds.get_untracked().key), lang).await {
+                Ok(fresh) => {
+                    let next = if fresh.balance < bill.amount { "amount" } else { "pay" };
+                    problem.set(String::new());
+                    funds.set(fresh);
+                    browser::focus(next).await;
+                }
+                Err(reason) => problem.set(reason),
+            }
+        });
+    };
+    let on_pay = move |event: SubmitEvent| {
+        event.prevent_default();
+        browser::spawn(async move {
+            if let Err(reason) = ask(pay(bill.reservation), lang).await {
+                problem.set(reason);
+            }
+        });
+    };
+
+    move || {
+        let (seconds, funds) = (seconds.get(), funds.get());
+        let lacking = bill.amount - funds.balance;
+        let clock = lang.pick("결제까지 남은 시간", "Your seats are held for").to_owned();
+        let lapsed = lang.pick("시간이 지나 좌석이 해제되었습니다.", "Time ran out and the seats were released.");
+        let amount = text::won(bill.amount, lang);
+        let urgency = if seconds <= HURRY_SECONDS { "timer warn" } else { "timer" };
+        let can_top_up = lacking > 0 && funds.offer.is_some();
+        let pay_class = if lacking > 0 { "button block" } else { "button primary block" };
+        view! {
+            <div class="card stack" hidden=seconds == 0>
+                {timer(clock, seconds, urgency, lang)}
+                <div role="status">{sums(bill.amount, funds.balance, lang)}</div>
+                {alert(problem.get())}
+                <form method="post" action=path.clone() + "/top-up" hidden=!can_top_up on:submit=on_top_up>
+                    {top_up_fields(funds, lang)}
+                </form>
+                <form method="post" action=path.clone() + "/payment" on:submit=on_pay>
+                    <button id="pay" class=pay_class>
+                        {[lang.pick("", "Pay "), &amount, lang.pick(" 결제하기", "")].concat()}
+                    </button>
+                </form>
+            </div>
+            <div class="card stack" hidden={seconds > 0}>
+                {alert(if seconds == 0 { lapsed.to_owned() } else { String::new() })}
+                <a class="button primary block" href=paths::dates(bill.concert)>
+                    {lang.pick("좌석 다시 고르기", "Choose seats again")}
+                </a>
+            </div>
+        }
+    }
+}
+
+fn sums(amount: i64, balance: i64, lang: Lang) -> impl IntoView {
+    let outcome = if balance < amount {
+        lang.pick("부족한 금액", "You still need")
+    } else {
+        lang.pick("결제 후 잔액", "Left after paying")
+    };
+    let rows = [
+        (lang.pick("내 잔액", "Your balance"), balance, ""),
+        (outcome, (balance - amount).abs(), ""),
+        (lang.pick("결제 금액", "To pay"), amount, "total"),
+    ];
+    let rows = rows.into_iter().map(|(name, amount, class)| fact(name, text::won(amount, lang), class));
+    view! { <dl class="facts">{rows.collect_view()}</dl> }
+}
+
+fn top_up_fields(funds: Funds, lang: Lang) -> impl IntoView {
+    view! {
+        <div class="row end">
+            <div class="field grow">
+                <label for="amount">{lang.pick("충전할 금액 (원)", "Top-up amount (won)")}</label>
+                <input id="amount" name="amount" inputmode="numeric" autocomplete="off" value=funds.offer />
+            </div>
+            <input type="hidden" name="key" value=funds.key />
+            <button class="button primary">{lang.pick("충전", "Top up")}</button>
+        </div>
+    }
+}

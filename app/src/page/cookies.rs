@@ -1,0 +1,38 @@
+//! The two cookies that pages set: the session and the language.
+
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect};
+use usher_domain::account::{SESSION_DAYS, SignedIn};
+use usher_domain::{Caller, Code, Lang};
+
+use super::{Reply, Visit, local_path};
+use crate::request::{LANGUAGE_COOKIE, SESSION_COOKIE};
+use crate::ui::Form;
+
+const LANGUAGE_DAYS: i64 = 365;
+
+impl Visit {
+    /// Keeps the session in the browser and goes on to `next`.
+    pub fn enter(&self, session: &SignedIn, next: &str) -> Reply {
+        self.set_cookie(SESSION_COOKIE, &session.access_token, SESSION_DAYS, next)
+    }
+
+    pub fn forget_session(&self, next: &str) -> Reply {
+        self.set_cookie(SESSION_COOKIE, "", 0, next)
+    }
+
+    /// `Lax`, so that a link in a mail and the way back from a card payment arrive signed in.
+    fn set_cookie(&self, name: &str, value: &str, days: i64, next: &str) -> Reply {
+        let secure = if self.engine.site().public_url.starts_with("https:") { "; Secure" } else { "" };
+        let cookie = format!("{name}={value}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{secure}", days * 86_400);
+        Ok(([(SET_COOKIE, cookie)], Redirect::to(local_path(next))).into_response())
+    }
+}
+
+pub async fn switch_language(visit: Visit, form: Form) -> Reply {
+    let lang = Lang::from_tag(form.text("language")).ok_or(Code::InvalidRequest)?;
+    if visit.caller.account().is_ok() {
+        visit.engine.set_lang(&Caller { lang, ..visit.caller.clone() }).await?;
+    }
+    visit.set_cookie(LANGUAGE_COOKIE, lang.tag(), LANGUAGE_DAYS, form.text("next"))
+}

@@ -1,0 +1,98 @@
+//! One request for a page: who asks, in which language, and from where.
+
+use std::borrow::Cow;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::header::REFERER;
+use axum::http::request::Parts;
+use axum::http::{Method, Uri};
+use axum::middleware::Next;
+use axum::response::Response;
+use usher_domain::idempotency::Retry;
+use usher_domain::{Caller, Code, Lang, Refusal};
+use usher_engine::Engine;
+
+use super::{Assets, Failure, failure, local_path};
+use crate::live::call::Unanswered;
+use crate::request;
+
+/// What all visits have in common.
+#[derive(Clone)]
+pub struct Shared {
+    pub engine: Engine,
+    pub assets: Arc<Assets>,
+}
+
+#[derive(Clone)]
+pub struct Visit {
+    pub engine: Engine,
+    pub caller: Caller,
+    pub lang: Lang,
+    pub address: IpAddr,
+    pub(super) assets: Arc<Assets>,
+    /// The page that the person is on; for a post, the one that held the form.
+    uri: Uri,
+}
+
+/// Middleware: identifies the visitor on the way in, and turns a refusal into a page on the way out.
+pub async fn receive(State(Shared { engine, assets }): State<Shared>, mut request: Request, next: Next) -> Response {
+    let identified = request::caller(&engine, request.headers()).await;
+    let visitor = |_| Caller { lang: request::language(request.headers()), ..Caller::default() };
+    let caller = identified.clone().unwrap_or_else(visitor);
+    let lang = caller.lang;
+    let uri = match *request.method() {
+        Method::GET | Method::HEAD => request.uri().clone(),
+        _ => request.headers().get(REFERER).and_then(|value| Uri::try_from(value.as_bytes()).ok()).unwrap_or_default(),
+    };
+    let visit = Visit { engine, caller, lang, address: request::address(request.extensions()), assets, uri };
+    match identified {
+        // A session that has ended is no fault: its owner is a visitor again.
+        Err(refusal) if refusal.code != Code::Unauthenticated => failure::page(&visit, &refusal),
+        _ => {
+            request.extensions_mut().insert(visit.clone());
+            failure::explain(&visit, next.run(request).await)
+        }
+    }
+}
+
+impl Visit {
+    /// The visit that a server function is running for.
+    pub fn of_call() -> Result<Self, Unanswered> {
+        leptos::context::use_context().ok_or(Unanswered)
+    }
+
+    /// The path and query to come back to.
+    pub fn here(&self) -> &str {
+        local_path(self.uri.path_and_query().map_or("/", |here| here.as_str()))
+    }
+
+    pub fn path(&self) -> &str {
+        self.uri.path()
+    }
+
+    pub fn query(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
+        form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes())
+    }
+
+    /// Whether the page was reached with `?done=WHAT`. A code, unlike a text, cannot be forged into a message.
+    pub fn just_did(&self, what: &str) -> bool {
+        self.query().any(|(name, value)| name == "done" && value == what)
+    }
+
+    /// The caller for a write that must happen once however often its form is sent. `key` is the form's
+    /// [`crate::ui::retry_key`], and `request` tells apart what different things could be asked with it.
+    pub fn once(&self, key: &str, request: &str) -> Result<Caller, Refusal> {
+        let retry = Retry::new(&format!("{key} {request}"), "form", &[])?;
+        Ok(Caller { retry: Some(Arc::new(retry)), ..self.caller.clone() })
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        Ok(parts.extensions.get().cloned().ok_or(Code::Unexpected)?)
+    }
+}

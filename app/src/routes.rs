@@ -1,0 +1,52 @@
+//! Gathers every page and server function into one router.
+
+use std::sync::Arc;
+
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use axum::{Router, middleware};
+use leptos::context::provide_context;
+use leptos::server_fn::ServerFn;
+use usher_domain::Code;
+use usher_engine::Engine;
+
+use crate::live::waiting_room::PollPlace;
+use crate::page::{self, Assets, Failure, Shared, Visit};
+use crate::{account, concert, queue, seating, ticket, wallet};
+
+/// Its fallback is the page for an unknown address.
+pub fn router(engine: Engine, assets: Assets) -> Router {
+    let shared = Shared { engine: engine.clone(), assets: Arc::new(assets) };
+    Router::new()
+        .merge(account::routes(engine.site()))
+        .merge(concert::routes())
+        .merge(queue::routes())
+        .merge(seating::routes())
+        .merge(ticket::routes())
+        .merge(wallet::routes())
+        .route("/language", post(page::switch_language))
+        .route("/live/{name}", post(call))
+        .fallback(async || Failure::from(Code::ResourceNotFound))
+        .layer(middleware::from_fn_with_state(shared, page::receive))
+        // Most requests in a rush are polls, so they skip the session, the middleware and Leptos's context.
+        .route(PollPlace::PATH, post(move |request| poll(engine, request)))
+}
+
+async fn call(visit: Visit, request: Request) -> Response {
+    let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request).await;
+    blame_the_request(response.into_response())
+}
+
+async fn poll(engine: Engine, request: Request) -> Response {
+    blame_the_request(queue::POLLED.scope(engine, PollPlace::run_on_server(request)).await)
+}
+
+/// Our server functions fail only when their arguments do not parse, which Leptos reports as a 500.
+fn blame_the_request(mut response: Response) -> Response {
+    if response.status() == StatusCode::INTERNAL_SERVER_ERROR {
+        *response.status_mut() = StatusCode::BAD_REQUEST;
+    }
+    response
+}

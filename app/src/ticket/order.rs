@@ -1,0 +1,85 @@
+//! A paid order with its tickets: on its own as the receipt, and in the account's list.
+
+use leptos::prelude::*;
+use usher_domain::concert::Event;
+use usher_domain::seating::{Place, ReservationState};
+use usher_domain::ticket::{Order, TicketRow};
+use usher_domain::{Lang, Refusal};
+
+use super::{seat_name, tickets};
+use crate::page::{Reply, Visit};
+use crate::paths;
+use crate::ui::{self, Html, ToHtml, Tone, time};
+
+pub fn receipt(visit: &Visit, order: &Order) -> Reply {
+    let (lang, stands) = (visit.lang, order.state == ReservationState::Paid);
+    let title = match stands {
+        true => lang.pick("예매가 완료되었습니다", "Your booking is confirmed"),
+        false => lang.pick("환불된 예매입니다", "This booking was refunded"),
+    };
+    let sums = [
+        (lang.pick("예매 번호", "Booking number"), order.reservation_id.to_string()),
+        (lang.pick("결제 금액", "Paid"), ui::won(order.amount, lang)),
+    ];
+    visit.page(title).narrow().render(view! {
+        <div class="centred">
+            {stands.then(|| view! { <p class="done-mark" aria-hidden="true">"✓"</p> })}
+            <h1>{title}</h1>
+        </div>
+        {order_card(order, lang)?}
+        <div class="card">{ui::facts(sums)}</div>
+        <div class="row actions">
+            {stands.then(|| calendar_link(order, lang))}
+            <a class="button" href="/account">{lang.pick("내 티켓 보기", "All my tickets")}</a>
+        </div>
+    })
+}
+
+pub fn calendar_link(order: &Order, lang: Lang) -> Html {
+    let path = format!("/api/v1/reservations/{}/calendar.ics", order.reservation_id);
+    view! { <a class="button" href=path>{lang.pick("캘린더에 추가", "Add to calendar")}</a> }.html()
+}
+
+pub fn order_card(order: &Order, lang: Lang) -> Result<Html, Refusal> {
+    let event = &order.event;
+    let when = time::long(event.starts_at, &time::zone(&event.zone_id)?, lang);
+    let lines: Vec<_> = tickets(order).map(|(ticket, place)| ticket_line(ticket, place, lang)).collect();
+    Ok(view! {
+        <article class="card stack">
+            <div>
+                <h2>{&*event.name}</h2>
+                <p class="muted small">{format!("{when} · {}", event.venue)}</p>
+            </div>
+            {change(event, lang)}
+            <ul class="plain stack ticket-list">{lines}</ul>
+        </article>
+    }
+    .html())
+}
+
+/// What happened to the date since it was announced.
+pub fn change(event: &Event, lang: Lang) -> Option<Html> {
+    let canceled =
+        lang.pick("공연이 취소되어 전액 환불됩니다.", "This date is cancelled, and its tickets are refunded in full.");
+    let moved =
+        lang.pick("공연 일정이 변경되었습니다. 티켓은 그대로 유효합니다.", "This date was moved. Tickets stay valid.");
+    match event {
+        Event { canceled: true, .. } => Some(ui::notice(Tone::Warn, canceled)),
+        Event { moved: true, .. } => Some(ui::notice(Tone::Info, moved)),
+        _ => None,
+    }
+}
+
+fn ticket_line(ticket: &TicketRow, place: &Place, lang: Lang) -> Html {
+    let name = seat_name(place, lang);
+    if ticket.refunded {
+        let badge = ui::badge(Tone::Plain, lang.pick("환불됨", "Refunded"));
+        return view! { <li><p class="ticket-line muted"><s>{name}</s> {badge}</p></li> }.html();
+    }
+    let action = match ticket.checked_in_at {
+        Some(_) => ui::badge(Tone::Good, lang.pick("입장 완료", "Used")),
+        None => view! { <span class="eyebrow">{lang.pick("티켓 보기", "Show ticket")}</span> }.html(),
+    };
+    view! { <li><a class="ticket-line" href=paths::ticket(ticket.ticket_id)><strong>{name}</strong> {action}</a></li> }
+        .html()
+}

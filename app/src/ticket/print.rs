@@ -1,0 +1,65 @@
+//! One ticket with its QR code, to show on a phone or to print.
+
+use axum::extract::Path;
+use leptos::prelude::*;
+use qrcode::QrCode;
+use qrcode::render::svg;
+use usher_domain::{Code, Lang, TicketId};
+
+use super::order::{calendar_link, change};
+use super::{find, seat_name};
+use crate::live::print::PrintButton;
+use crate::page::{Reply, Visit};
+use crate::ui::{self, Html, ToHtml, Tone, time};
+use crate::{concert, paths};
+
+pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
+    let (lang, order) = (visit.lang, visit.engine.order_of_ticket(&visit.caller, id).await?);
+    let holder = visit.engine.profile(&visit.caller, order.user_id).await?;
+    let ((ticket, place), event, zone) = (find(&order, id)?, &order.event, time::zone(&order.event.zone_id)?);
+    let mut facts = vec![
+        (lang.pick("일시", "When"), time::long(event.starts_at, &zone, lang)),
+        (lang.pick("장소", "Where"), event.venue.to_string()),
+        (lang.pick("좌석", "Seat"), seat_name(place, lang)),
+        (lang.pick("예매자", "Name"), holder.name.to_string()),
+        (lang.pick("가격", "Price"), ui::won(ticket.price, lang)),
+    ];
+    facts.extend(ticket.checked_in_at.map(|at| (lang.pick("입장 시각", "Used at"), time::short(at, &zone))));
+    let stub = match ticket.refunded {
+        true => ui::notice(Tone::Warn, Code::TicketRefunded.message(lang)),
+        false => qr(&ticket.code, lang)?,
+    };
+    let refund = ticket.refundable.map(|_| {
+        view! { <a class="button" href=paths::ticket(id) + "/refund">{lang.pick("환불", "Refund")}</a> }
+    });
+
+    visit.page(&event.name).narrow().render(view! {
+        {ui::back("/account", lang.pick("내 티켓", "My tickets"))}
+        {change(event, lang)}
+        <article class="card ticket">
+            <div class="poster" style=concert::hue(order.concert_id)>
+                <p>{&*event.artist}</p>
+                <h1>{&*event.name}</h1>
+            </div>
+            {ui::facts(facts)}
+            <div class="stack tight ticket-stub">{stub}</div>
+        </article>
+        <div class="row actions" hidden=ticket.refunded>
+            <PrintButton lang />
+            {calendar_link(&order, lang)}
+            {refund}
+        </div>
+    })
+}
+
+fn qr(code: &str, lang: Lang) -> Result<Html, Code> {
+    let image = QrCode::new(code).or(Err(Code::Unexpected))?.render::<svg::Color>().build();
+    // Inside HTML, the XML declaration before it would be an error.
+    let image = &image[image.find("<svg").unwrap_or_default()..];
+    Ok(view! {
+        <div class="qr" role="img" aria-label=lang.pick("QR 코드", "QR code") inner_html=image></div>
+        <code id="code">{code}</code>
+        <p class="muted small">{lang.pick("입장할 때 이 코드를 보여 주세요.", "Show this code at the door.")}</p>
+    }
+    .html())
+}

@@ -1,0 +1,64 @@
+//! Giving a ticket back, with the fee shown first.
+
+use axum::extract::Path;
+use leptos::prelude::*;
+use usher_domain::{Code, Refusal, TicketId, Won};
+
+use super::{find, seat_name};
+use crate::page::{Reply, Visit, redirect};
+use crate::paths;
+use crate::ui::{self, Form, ToHtml, Tone, time};
+
+pub async fn ask(visit: Visit, Path(id): Path<TicketId>) -> Reply {
+    page(&visit, id, None).await
+}
+
+/// The form carries the amount that was shown, so a fee that began since is asked about again.
+pub async fn confirm(visit: Visit, Path(id): Path<TicketId>, form: Form) -> Reply {
+    match visit.engine.refund(&visit.caller, id, Some(Won(form.number("amount")?))).await {
+        Ok(_) => redirect("/account?done=refund"),
+        Err(refusal) => page(&visit, id, Some(&refusal)).await,
+    }
+}
+
+async fn page(visit: &Visit, id: TicketId, refusal: Option<&Refusal>) -> Reply {
+    let (lang, order) = (visit.lang, visit.engine.order_of_ticket(&visit.caller, id).await?);
+    let ((ticket, place), event) = (find(&order, id)?, &order.event);
+    let when = time::long(event.starts_at, &time::zone(&event.zone_id)?, lang);
+    let offer = match ticket.refundable {
+        None if ticket.refunded => ui::notice(Tone::Info, Code::TicketRefunded.message(lang)),
+        None => ui::notice(Tone::Warn, Code::RefundClosed.message(lang)),
+        Some(amount) => {
+            let sums = [
+                (lang.pick("티켓 가격", "Ticket price"), ticket.price),
+                (lang.pick("수수료", "Fee"), ticket.price - amount),
+                (lang.pick("잔액으로 돌려받는 금액", "Back to your balance"), amount),
+            ];
+            let warning = lang.pick(
+                "환불하면 이 티켓은 쓸 수 없고, 좌석은 바로 다시 판매됩니다.",
+                "The ticket stops working, and its seat goes back on sale at once.",
+            );
+            view! {
+                {refusal.map(|refusal| ui::notice(Tone::Bad, &ui::explain(refusal, lang)))}
+                {ui::facts(sums.map(|(name, amount)| (name, ui::won(amount, lang))))}
+                <p class="muted small">{warning}</p>
+                <button class="button primary block" name="amount" value=amount.0>
+                    {[lang.pick("", "Refund "), &ui::won(amount, lang), lang.pick(" 환불받기", "")].concat()}
+                </button>
+            }
+            .html()
+        }
+    };
+    let title = lang.pick("티켓 환불", "Refund a ticket");
+    visit.page(title).narrow().refused(refusal).render(view! {
+        {ui::back(&paths::ticket(id), lang.pick("티켓으로", "Keep the ticket"))}
+        <h1>{title}</h1>
+        <form class="card stack" method="post">
+            <div>
+                <h2>{&*event.name}</h2>
+                <p class="muted small">{format!("{when} · {}", seat_name(place, lang))}</p>
+            </div>
+            {offer}
+        </form>
+    })
+}

@@ -1,0 +1,183 @@
+//! A form control with its label, its hint, its fault and what was typed into it.
+
+use leptos::prelude::*;
+
+use super::{Form, Html, ToHtml};
+
+/// Made by [`Form::field`], and finished by the method that names its control.
+#[must_use]
+pub struct Field<'a> {
+    form: &'a Form,
+    name: &'a str,
+    label: &'a str,
+    id: &'a str,
+    hint: Option<&'a str>,
+    autocomplete: Option<&'a str>,
+    required: bool,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn new(form: &'a Form, name: &'a str, label: &'a str) -> Self {
+        Self { form, name, label, id: name, hint: None, autocomplete: None, required: false }
+    }
+
+    /// For a page where two forms have a field of the same name.
+    pub fn id(self, id: &'a str) -> Self {
+        Self { id, ..self }
+    }
+
+    pub fn hint(self, hint: &'a str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    pub fn autocomplete(self, kind: &'a str) -> Self {
+        Self { autocomplete: Some(kind), ..self }
+    }
+
+    pub fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub fn text(self) -> Html {
+        self.input("text")
+    }
+
+    /// A text box, since `type="number"` rejects `10,000`.
+    pub fn number(self) -> Html {
+        self.input_with("text", Some("numeric"))
+    }
+
+    /// An `<input>` of any type. A password is never sent back.
+    pub fn input(self, kind: &str) -> Html {
+        self.input_with(kind, None)
+    }
+
+    fn input_with(self, kind: &str, mode: Option<&str>) -> Html {
+        let value = (!matches!(kind, "password" | "file")).then(|| self.form.text(self.name));
+        self.labelled(
+            view! {
+                <input
+                    type=kind
+                    id=self.id
+                    name=self.name
+                    value=value
+                    inputmode=mode
+                    autocomplete=self.autocomplete
+                    required=self.required
+                    autofocus=self.is_first_fault()
+                    aria-invalid=self.fault().map(|_| "true")
+                    aria-describedby=self.described_by()
+                />
+            }
+            .html(),
+        )
+    }
+
+    /// The only way to render a `<textarea>`: Leptos does not escape one's children.
+    pub fn textarea(self, rows: u32) -> Html {
+        // Browsers drop a line break that follows the opening tag, so the text's own first one needs another before it.
+        let escaped = format!("\n{}", self.form.text(self.name)).to_html();
+        self.labelled(
+            view! {
+                <textarea
+                    id=self.id
+                    name=self.name
+                    rows=rows
+                    required=self.required
+                    autofocus=self.is_first_fault()
+                    aria-invalid=self.fault().map(|_| "true")
+                    aria-describedby=self.described_by()
+                    inner_html=escaped
+                ></textarea>
+            }
+            .html(),
+        )
+    }
+
+    /// `options` are values with their labels.
+    pub fn select(self, options: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> Html {
+        let options: Vec<_> =
+            options.into_iter().map(|(value, label)| (value.to_string(), label.to_string())).collect();
+        let chosen = self.form.text(self.name);
+        let options = options.iter().map(|(value, label)| {
+            view! { <option value=value.as_str() selected=value == chosen>{label.as_str()}</option> }
+        });
+        self.labelled(
+            view! {
+                <select id=self.id name=self.name aria-invalid=self.fault().map(|_| "true") aria-describedby=self.described_by()>
+                    {options.collect::<Vec<_>>()}
+                </select>
+            }
+            .html(),
+        )
+    }
+
+    pub fn checkbox(self) -> Html {
+        view! {
+            <div class="field">
+                <label class="check">
+                    <input
+                        type="checkbox"
+                        id=self.id
+                        name=self.name
+                        checked=self.form.has(self.name)
+                        required=self.required
+                        aria-describedby=self.described_by()
+                    />
+                    {self.label}
+                </label>
+                {self.notes()}
+            </div>
+        }
+        .html()
+    }
+
+    fn labelled(&self, control: Html) -> Html {
+        view! { <div class="field"><label for=self.id>{self.label}</label> {control} {self.notes()}</div> }.html()
+    }
+
+    fn notes(&self) -> Option<Html> {
+        let fault = self.fault().map(|fault| view! { <p class="field-error">{fault}</p> });
+        let hint = self.hint.map(|hint| view! { <p class="hint">{hint}</p> });
+        self.described_by().map(|id| view! { <div id=id>{fault} {hint}</div> }.html())
+    }
+
+    fn described_by(&self) -> Option<String> {
+        (self.hint.is_some() || self.fault().is_some()).then(|| format!("{}-notes", self.id))
+    }
+
+    fn fault(&self) -> Option<&str> {
+        Some(self.form.refusal()?.fault(self.name)?.message(self.form.lang))
+    }
+
+    fn is_first_fault(&self) -> bool {
+        self.form.refusal().and_then(|refusal| refusal.faults.first()).is_some_and(|(field, _)| field == self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use usher_domain::{Fault, Lang};
+
+    use super::*;
+
+    #[test]
+    fn markup_in_a_textarea_stays_text() {
+        let form = Form::new(Lang::English).with("about", "\n</textarea><script>alert(1)</script>&amp;");
+        let html = form.field("about", "About").textarea(3).to_html();
+        assert!(
+            html.contains(">\n\n&lt;/textarea&gt;&lt;script&gt;alert(1)&lt;/script&gt;&amp;amp;</textarea>"),
+            "{html}"
+        );
+    }
+
+    #[test]
+    fn a_refused_field_keeps_its_text_and_shows_its_fault() {
+        let form = Form::new(Lang::English).with("name", "\"><b>").with("password", "hunter2hunter2");
+        let form = form.refused(Fault::required().at("name")).ok().unwrap();
+        let name = form.field("name", "Name").text().to_html();
+        assert!(name.contains(r#"value="&quot;&gt;&lt;b&gt;""#) && name.contains("This is required."), "{name}");
+        let password = form.field("password", "Password").input("password").to_html();
+        assert!(!password.contains("hunter2") && !password.contains("aria-invalid"), "{password}");
+    }
+}

@@ -1,0 +1,62 @@
+//! Every change to a balance, newest first.
+
+use axum::extract::Query;
+use leptos::prelude::*;
+use usher_domain::wallet::{EntryKind, LedgerRow};
+use usher_domain::{PageQuery, Won};
+
+use crate::page::{Reply, Visit};
+use crate::ui::{self, Html, ToHtml, time};
+
+const ROWS_A_PAGE: i64 = 50;
+
+pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
+    let query = PageQuery { size: Some(ROWS_A_PAGE), ..query };
+    let page = visit.engine.ledger(&visit.caller, visit.caller.account()?, query).await?;
+    let title = visit.lang.pick("이용 내역", "Ledger");
+    visit.page(title).narrow().render(view! {
+        {ui::back("/account", visit.lang.pick("내 티켓", "My tickets"))}
+        <h1>{title}</h1>
+        {ledger_table(&visit, &page.contents)}
+        {ui::pager(&visit, &page)}
+    })
+}
+
+pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
+    let lang = visit.lang;
+    if entries.is_empty() {
+        return ui::empty(lang.pick("아직 내역이 없습니다.", "No money has moved yet."));
+    }
+    let rows = entries.iter().map(|entry| {
+        let kind = match entry.kind {
+            EntryKind::Charge => lang.pick("충전", "Top-up"),
+            EntryKind::Credit => lang.pick("지급", "Credit"),
+            EntryKind::Payment => lang.pick("결제", "Payment"),
+            EntryKind::Refund => lang.pick("환불", "Refund"),
+            EntryKind::Withdrawal => lang.pick("출금", "Withdrawal"),
+        };
+        let sign = if entry.amount > Won::ZERO { "+" } else { "" };
+        view! {
+            <tr>
+                <td><strong>{kind}</strong><p class="muted">{time::short(entry.at, visit.engine.zone())}</p></td>
+                <td class="number">{[sign, &ui::won(entry.amount, lang)].concat()}</td>
+                <td class="number muted">{ui::won(entry.balance_after, lang)}</td>
+            </tr>
+        }
+    });
+    view! {
+        <div class="table" tabindex="0">
+            <table>
+                <thead>
+                    <tr>
+                        <th>{lang.pick("내용", "What")}</th>
+                        <th class="number">{lang.pick("금액", "Amount")}</th>
+                        <th class="number">{lang.pick("잔액", "Balance")}</th>
+                    </tr>
+                </thead>
+                <tbody>{rows.collect::<Vec<_>>()}</tbody>
+            </table>
+        </div>
+    }
+    .html()
+}
