@@ -3,6 +3,7 @@
 //! Each use of Usher is a method of [`Engine`], in the module named for its subject.
 
 mod account;
+mod activity;
 mod audit;
 mod changes;
 mod clock;

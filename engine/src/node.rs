@@ -12,9 +12,9 @@ use usher_domain::{Instant, Site, Today, Views};
 use crate::{
     Clock, Error,
     account::{Credentials, Hasher},
+    activity::Activity,
     changes::Follower,
     limit::Limits,
-    queue::Activity,
     store::Store,
     writer::{self, Lanes},
     zone::Zone,
@@ -93,6 +93,7 @@ impl Engine {
 
     /// Finishes the writes that were accepted, and stops.
     pub async fn close(&self) {
+        let _ = self.record_activity(true).await;
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;

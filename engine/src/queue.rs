@@ -1,21 +1,14 @@
 //! Joining, polling and steering lines.
 
-use std::collections::HashMap;
-
-use parking_lot::Mutex;
 use rand::{SeedableRng, rngs::StdRng};
 use usher_domain::{
-    AccountId, Caller, Code, ConcertId, Instant, Made, Views, World,
+    AccountId, Caller, Code, ConcertId, Made, Views, World,
     concert::Live,
     queue::{self, Draw, QueueToken, Standing, Steering},
     state::{Show, Tables},
 };
 
-use crate::{Engine, Outcome, scheduler::STEP_ROWS, writer::Lane, zone::ZoneRules};
-
-/// When active tokens were last used on this node, until that is written down.
-#[derive(Default)]
-pub(crate) struct Activity(Mutex<HashMap<QueueToken, Instant>>);
+use crate::{Engine, Outcome, writer::Lane, zone::ZoneRules};
 
 impl Engine {
     pub async fn join(&self, caller: &Caller, concert: ConcertId) -> Outcome<Made<Standing>> {
@@ -75,37 +68,10 @@ impl Engine {
         }
     }
 
-    /// Reads for a caller whose turn it is, in `concert` or in any, and counts that as activity.
-    pub(crate) async fn read_admitted<T>(
-        &self,
-        caller: &Caller,
-        concert: Option<ConcertId>,
-        read: impl Fn(&Show, AccountId, Instant) -> T,
-    ) -> Outcome<T> {
-        let (account, name) = (caller.account()?, caller.queue_token.ok_or(Code::InvalidQueueToken)?);
-        self.look(|views| {
-            let now = self.now();
-            views.token(name, now).ok_or(Code::InvalidQueueToken)?.admits(account, concert)?;
-            self.activity.0.lock().insert(name, now);
-            Ok(read(views.show(name.concert)?, account, now))
-        })
-        .await
-    }
-
-    /// Counts a write as activity, even if it is then refused.
-    pub(crate) fn note_activity(&self, caller: &Caller) {
-        let now = self.now();
-        if let (Ok(account), Some(name)) = (caller.account(), caller.queue_token)
-            && self.views().token(name, now).is_some_and(|token| token.admits(account, None).is_ok())
-        {
-            self.activity.0.lock().insert(name, now);
-        }
-    }
-
     /// Settles every line that time has unsettled, step by step until none is.
     pub(crate) async fn settle_lines(&self) -> Outcome<()> {
         loop {
-            self.record_activity().await?;
+            self.record_activity(false).await?;
             self.make_draws().await;
             let due = self.unsettled_lines();
             if due.is_empty() {
@@ -152,29 +118,6 @@ impl Engine {
         let may_change =
             |show: &&Show| !show.line.is_empty() || show.concert.shuffles() && show.sale.entrants.is_none();
         views.shows.values().filter(may_change).map(|show| show.concert.id).filter(would_change).collect()
-    }
-
-    /// Activity is written only once half the idle time has gone by on the record, which most buyers never reach.
-    async fn record_activity(&self) -> Outcome<()> {
-        let mut due = Vec::new();
-        {
-            let (views, now) = (self.views(), self.now());
-            self.activity.0.lock().retain(|&name, &mut at| {
-                let idle_seconds = views.shows.get(&name.concert).and_then(|show| show.concert.queue.idle_seconds);
-                let token = views
-                    .token(name, now)
-                    .filter(|token| token.seen_at < at && token.admits(token.account, None).is_ok());
-                let half_idle = |seconds: u32| {
-                    token.is_some_and(|token| now.millis_since(token.seen_at) >= i64::from(seconds) * 500)
-                };
-                due.extend(idle_seconds.is_some_and(half_idle).then_some((name, at)));
-                token.is_some()
-            });
-        }
-        for step in due.chunks(STEP_ROWS) {
-            self.submit_each(step.to_vec(), |world, &(name, at)| queue::note_activity(world, name, at)).await?;
-        }
-        Ok(())
     }
 
     fn standing_in(&self, views: &Views, account: AccountId, concert: ConcertId) -> Option<Standing> {

@@ -29,12 +29,12 @@ impl Engine {
     }
 
     pub async fn hold(&self, caller: &Caller, form: HoldForm) -> Outcome<Made<Order>> {
-        self.note_activity(caller);
+        self.note_activity(caller).await;
         self.write(caller, move |world, caller| seating::hold(world, caller, &form)).await
     }
 
     pub async fn cancel_hold(&self, caller: &Caller, id: ReservationId) -> Outcome<Order> {
-        self.note_activity(caller);
+        self.note_activity(caller).await;
         self.write(caller, move |world, caller| seating::cancel(world, caller, id)).await
     }
 

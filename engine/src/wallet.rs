@@ -35,7 +35,7 @@ impl Engine {
 
     /// Free points, for a buyer whose turn it is.
     pub async fn charge(&self, caller: &Caller, form: ChargeForm) -> Outcome<Balance> {
-        self.note_activity(caller);
+        self.note_activity(caller).await;
         self.write(caller, move |world, caller| wallet::charge(world, caller, &form)).await
     }
 

@@ -48,8 +48,9 @@ pub fn pay(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<Ma
     if world.require::<Date>(&reservation.date)?.canceled_at.is_some() {
         return Err(Code::SaleClosed.into());
     }
+    let receipt = issue(world, reservation)?;
     token.end(world);
-    issue(world, reservation).map(Made::new)
+    Ok(Made::new(receipt))
 }
 
 /// Debits the wallet and makes the held seats tickets.

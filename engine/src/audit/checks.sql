@@ -17,7 +17,8 @@ WHERE s.state = 'HELD' AND (r.id IS NULL OR r.state <> 'HELD' OR r.held_until <>
 
 --- A live hold does not have all its seats
 SELECT 'reservation ' || r.id FROM reservations r
-LEFT JOIN (SELECT reservation, count(*) AS seats FROM seats WHERE state = 'HELD' GROUP BY reservation) s ON s.reservation = r.id
+LEFT JOIN (SELECT reservation, account, count(*) AS seats FROM seats WHERE state = 'HELD' GROUP BY reservation, account) s
+ON s.reservation = r.id AND s.account = r.account
 WHERE r.state = 'HELD' AND r.held_until > (SELECT max(at) FROM changes) AND COALESCE(s.seats, 0) <> json_array_length(json(r.seats));
 
 --- A ticket has no payment

@@ -30,7 +30,7 @@ pub struct Sold {
 
 impl Engine {
     pub async fn pay(&self, caller: &Caller, id: ReservationId) -> Outcome<Made<Receipt>> {
-        self.note_activity(caller);
+        self.note_activity(caller).await;
         self.write(caller, move |world, caller| ticket::pay(world, caller, id)).await
     }
 

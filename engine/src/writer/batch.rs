@@ -189,7 +189,9 @@ impl Writer {
             return Ok(());
         }
         self.marks.push_back((head.now, head.version));
-        if let Some((_, version)) = self.marks.pop_front_if(|(at, _)| at.plus_seconds(LOG_SECONDS) < head.now) {
+        let old = self.marks.partition_point(|(at, _)| at.plus_seconds(LOG_SECONDS) < head.now);
+        let last_old = self.marks.drain(..old).next_back();
+        if let Some((_, version)) = last_old {
             sqlx::query("DELETE FROM changes WHERE version < $1").bind(version).execute(connection).await?;
         }
         Ok(())

@@ -1,0 +1,18 @@
+//! The rules, through the real engine, on SQLite and on PostgreSQL, with a clock that moves only when told to.
+#![allow(clippy::unwrap_used)]
+
+#[macro_use]
+mod site;
+
+mod accounts;
+mod audit;
+mod holds;
+mod lectures;
+mod money;
+mod on_sale;
+mod queue;
+mod races;
+mod simulation;
+mod store;
+mod tickets;
+mod zones;
