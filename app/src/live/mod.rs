@@ -8,7 +8,6 @@ pub mod call;
 pub mod checkout;
 pub mod choices;
 pub mod clock;
-pub mod print;
 pub mod seat_map;
 pub mod seat_picker;
 pub mod waiting_room;

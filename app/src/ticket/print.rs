@@ -8,7 +8,6 @@ use usher_domain::{Code, Lang, TicketId};
 
 use super::order::{calendar_link, change};
 use super::{find, seat_name};
-use crate::live::print::PrintButton;
 use crate::page::{Reply, Visit};
 use crate::ui::{self, Html, ToHtml, Tone, time};
 use crate::{concert, paths};
@@ -33,7 +32,7 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
         view! { <a class="button" href=paths::ticket(id) + "/refund">{lang.pick("환불", "Refund")}</a> }
     });
 
-    visit.page(&event.name).narrow().render(view! {
+    visit.page(&event.name).narrow().script("print.js").render(view! {
         {ui::back("/account", lang.pick("내 티켓", "My tickets"))}
         {change(event, lang)}
         <article class="card ticket">
@@ -45,7 +44,7 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
             <div class="stack tight ticket-stub">{stub}</div>
         </article>
         <div class="row actions" hidden=ticket.refunded>
-            <PrintButton lang />
+            <button id="print" class="button" hidden>{lang.pick("인쇄", "Print")}</button>
             {calendar_link(&order, lang)}
             {refund}
         </div>
