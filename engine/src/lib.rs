@@ -5,17 +5,21 @@
 mod account;
 mod activity;
 mod audit;
+mod calendar;
 mod changes;
 mod clock;
 mod concert;
 mod error;
+mod export;
 mod journal;
 mod lecture;
 mod limit;
 mod node;
 mod queue;
+mod roster;
 mod scheduler;
 mod seating;
+mod sheet;
 mod store;
 mod ticket;
 mod wallet;
@@ -26,9 +30,12 @@ pub use account::KeyRow;
 pub use audit::audit;
 pub use clock::Clock;
 pub use error::Error;
+pub use export::Download;
 pub use journal::DeedRow;
 pub use node::{Config, Engine};
-pub use store::backup;
+pub use roster::{ImportedRoster, RosterPreview};
+pub use sheet::{Format, MAX_UPLOAD_BYTES};
+pub use store::{backup, is_demo};
 pub use ticket::{Attendee, Sold};
 
 /// What every method of the engine gives.

@@ -9,6 +9,13 @@ use crate::Error;
 const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/1.sql")];
 const FORMAT: i64 = MIGRATIONS.len() as i64;
 
+/// Whether a database, which must exist and be of this release's format, is the demo's.
+pub async fn is_demo(url: &str) -> Result<bool, Error> {
+    let store = Store::open(url, false).await?;
+    store.require_current_format().await?;
+    Ok(store.marks(&mut store.connect(Use::Reads).await?).await?.is_some_and(|(_, demo)| demo))
+}
+
 impl Store {
     /// Under the write lock, so that nodes may start together.
     pub async fn migrate(&self, demo: bool) -> Result<(), Error> {

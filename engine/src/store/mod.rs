@@ -9,6 +9,7 @@ use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Du
 
 pub use backup::backup;
 pub(crate) use dialect::{Dialect, Use};
+pub use migrate::is_demo;
 use serde::de::DeserializeOwned;
 use sqlx::{
     Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Executor, Transaction,

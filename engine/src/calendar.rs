@@ -1,0 +1,37 @@
+//! A reservation as an iCalendar file.
+
+use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
+use usher_domain::ticket::OrderStatus;
+use usher_domain::{Caller, ReservationId, secret};
+
+use crate::{Download, Engine, Outcome};
+
+impl Engine {
+    /// For its owner or an organiser. Importing it again after a move updates the entry, as the UID stays.
+    pub async fn calendar(&self, caller: &Caller, id: ReservationId) -> Outcome<Download> {
+        let order = self.order(caller, id).await?;
+        let (show, url) = (&order.event, format!("{}/reservations/{id}", self.site.public_url));
+        let status = match order.status {
+            OrderStatus::Confirmed if !show.canceled => EventStatus::Confirmed,
+            OrderStatus::PendingPayment => EventStatus::Tentative,
+            _ => EventStatus::Cancelled,
+        };
+        let mut event = Event::with_uid(&secret::digest(format!("{} {id}", order.user_id)));
+        event
+            .timestamp(self.now().stamp())
+            .sequence(u32::from(show.moved) + u32::from(show.canceled))
+            .starts(show.starts_at)
+            .summary(&one_line(&format!("{} · {}", show.name, show.artist)))
+            .location(&one_line(&show.venue))
+            .description(&url)
+            .url(&url)
+            .status(status);
+        let bytes = Calendar::new().push(event).to_string().into_bytes();
+        Ok(Download { name: format!("reservation-{id}.ics"), content_type: "text/calendar; charset=utf-8", bytes })
+    }
+}
+
+/// The format has no way to write most control characters, and a bare carriage return would begin a property.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,78 @@
+//! From an uploaded file to employees: a look first, and then the import.
+
+use usher_domain::account::{Employee, Invited, RosterRow};
+use usher_domain::{Caller, Code, Fault, Lang, Refusal, input};
+
+use crate::sheet::{self, Cause, Column, Flaw, Line};
+use crate::{Engine, Outcome};
+
+/// What importing a file would do.
+#[derive(Clone, Debug)]
+pub struct RosterPreview {
+    pub rows: Vec<RosterRow>,
+    /// Rows whose employee number is not known yet.
+    pub added: usize,
+    /// Rows that change a known employee's name or address.
+    pub changed: usize,
+    /// Set when Excel seems to have dropped leading zeros.
+    pub warning: Option<Fault>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ImportedRoster {
+    pub employees: Vec<Invited>,
+    pub warning: Option<Fault>,
+}
+
+impl Engine {
+    /// Reads and checks CSV or XLSX, and changes nothing. A refusal names the field `file`.
+    pub async fn preview_roster(&self, caller: &Caller, file: Vec<u8>) -> Outcome<RosterPreview> {
+        let (rows, warning) = read(caller, file).await?;
+        let known =
+            self.store.index::<Employee>(rows.iter().map(|row| row.trainee.clone()).collect::<Vec<_>>()).await?;
+        let differs = |row: &&RosterRow| {
+            known.get(&row.trainee).is_some_and(|was| was.name != row.name || was.email.as_ref() != Some(&row.email))
+        };
+        Ok(RosterPreview {
+            added: rows.len() - known.len(),
+            changed: rows.iter().filter(differs).count(),
+            rows,
+            warning,
+        })
+    }
+
+    /// Imports every row or none.
+    pub async fn import_roster(&self, caller: &Caller, file: Vec<u8>) -> Outcome<ImportedRoster> {
+        let (rows, warning) = read(caller, file).await?;
+        Ok(ImportedRoster { employees: self.import_employees(caller, rows).await?, warning })
+    }
+}
+
+async fn read(caller: &Caller, file: Vec<u8>) -> Outcome<(Vec<RosterRow>, Option<Fault>)> {
+    caller.lecture_organiser()?;
+    let work = tokio::task::spawn_blocking(move || {
+        let lines = sheet::read_roster(&file)?;
+        let warning = sheet::short_numbers(&lines).map(|short| in_both(|lang| short.message(lang)));
+        Ok((lines.iter().map(check).collect::<Result<_, Flaw>>()?, warning))
+    });
+    // A panic in a parser is the file's doing, and ends only that task.
+    work.await.unwrap_or_else(|_| Err(Cause::NotASheet.into())).map_err(refusal)
+}
+
+fn check(line: &Line) -> Result<RosterRow, Flaw> {
+    let flaw = |column: Column| move |fault| Cause::Invalid(column, fault).at(line.row);
+    Ok(RosterRow {
+        trainee: input::trainee(&line.number).map_err(flaw(Column::Number))?,
+        name: input::text(&line.name, input::NAME_CHARS).map_err(flaw(Column::Name))?,
+        email: input::email(&line.email).map_err(flaw(Column::Email))?,
+    })
+}
+
+fn refusal(flaw: Flaw) -> Refusal {
+    let code = if flaw.cause == Cause::TooLarge { Code::TooLarge } else { Code::InvalidRequest };
+    Refusal::from(code).because("file", in_both(|lang| flaw.message(lang)))
+}
+
+fn in_both(message: impl Fn(Lang) -> String) -> Fault {
+    Fault::new(message(Lang::Korean), message(Lang::English))
+}

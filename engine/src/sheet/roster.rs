@@ -1,0 +1,169 @@
+//! Turns the rows of a sheet into a roster's lines.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::ControlFlow;
+
+use usher_domain::Lang;
+
+use super::{Cause, Column, Flaw, MAX_CELL_CHARS, MAX_ROWS, MAX_UPLOAD_BYTES, delimited, heading, workbook};
+
+/// How many rows that are not blank may stand above the headings.
+const MAX_TITLE_ROWS: usize = 50;
+const FORMULA_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+
+/// One employee as the file has them. Whether the values are acceptable is for the domain to say.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    pub row: u32,
+    pub number: String,
+    pub name: String,
+    pub email: String,
+}
+
+/// Reads CSV or XLSX, whichever the bytes are: file names and content types are often wrong.
+pub fn read_roster(bytes: &[u8]) -> Result<Vec<Line>, Flaw> {
+    let lines = match bytes {
+        _ if bytes.len() > MAX_UPLOAD_BYTES => Err(Cause::TooLarge.into()),
+        [b'P', b'K', 3, 4, ..] => workbook::read(bytes),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(Cause::OldOrLocked.into()),
+        _ => delimited::read(bytes),
+    }?;
+    refuse_repeats(&lines)?;
+    Ok(lines)
+}
+
+/// Takes the rows of one sheet, top to bottom.
+#[derive(Default)]
+pub(super) struct Collector {
+    /// The heading row, and where the three columns are in it.
+    headings: Option<(Vec<String>, [usize; 3])>,
+    /// What was wrong with the first row that looked like headings.
+    near_miss: Option<Flaw>,
+    title_rows: usize,
+    lines: Vec<Line>,
+}
+
+impl Collector {
+    /// Breaks when the sheet is plainly not a roster.
+    pub fn take(&mut self, row: u32, cells: &[String]) -> Result<ControlFlow<()>, Flaw> {
+        if cells.iter().all(String::is_empty) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let Some((headings, positions)) = &self.headings else {
+            return Ok(self.look_for_headings(row, cells));
+        };
+        let values = positions.map(|position| cells.get(position).map_or("", String::as_str));
+        // Reports repeat their headings on each page.
+        if values.iter().all(|value| value.is_empty()) || values == positions.map(|at| headings[at].as_str()) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if self.lines.len() == MAX_ROWS {
+            return Err(Cause::TooManyRows.at(row));
+        }
+        self.lines.push(line(row, values).map_err(|cause| cause.at(row))?);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn look_for_headings(&mut self, row: u32, cells: &[String]) -> ControlFlow<()> {
+        match heading::locate(cells) {
+            Ok(positions) => {
+                self.headings = Some((cells.to_vec(), positions));
+                return ControlFlow::Continue(());
+            }
+            Err(Cause::NoHeadings) => {}
+            Err(cause) => self.near_miss = self.near_miss.take().or(Some(cause.at(row))),
+        }
+        self.title_rows += 1;
+        if self.title_rows > MAX_TITLE_ROWS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// The heading row's width and the employee number's place in it, once it is found.
+    pub fn layout(&self) -> Option<(usize, usize)> {
+        self.headings.as_ref().map(|(headings, [number, ..])| (headings.len(), *number))
+    }
+
+    pub fn finish(self) -> Result<Vec<Line>, Flaw> {
+        match self.headings {
+            None => Err(self.near_miss.unwrap_or(Cause::NoHeadings.into())),
+            Some(_) if self.lines.is_empty() => Err(Cause::NoEmployees.into()),
+            Some(_) => Ok(self.lines),
+        }
+    }
+}
+
+/// A cell without the spaces and invisible marks that pasting leaves around it.
+pub(super) fn tidy(cell: &str) -> String {
+    let cell = cell.char_indices().nth(MAX_CELL_CHARS).map_or(cell, |(end, _)| &cell[..end]);
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')).to_owned()
+}
+
+fn line(row: u32, values: [&str; 3]) -> Result<Line, Cause> {
+    if let Some((column, _)) = Column::ALL.into_iter().zip(values).find(|(_, value)| FORMULA_ERRORS.contains(value)) {
+        return Err(Cause::ErrorValue(column));
+    }
+    let [number, name, email] = values;
+    // `="007"` and `'007` are how HR systems keep Excel from dropping zeros.
+    let unwrapped = number.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let number = unwrapped.or(number.strip_prefix('\'')).unwrap_or(number);
+    if is_reformatted(number) {
+        return Err(Cause::Reformatted(number.to_owned()));
+    }
+    Ok(Line { row, number: number.to_owned(), name: name.to_owned(), email: email.to_owned() })
+}
+
+/// `2.02E+11`, `1234.0` or `1,234`: what a spreadsheet made of the number, which would match nobody.
+fn is_reformatted(number: &str) -> bool {
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let scientific = number.split_once("E+").or(number.split_once("e+")).is_some_and(|(_, power)| digits(power));
+    let decimal =
+        number.split_once(['.', ',']).is_some_and(|(whole, rest)| digits(whole) && matches!(rest, "0" | "00"));
+    scientific || decimal || (number.contains(',') && number.split(',').all(digits))
+}
+
+fn refuse_repeats(lines: &[Line]) -> Result<(), Flaw> {
+    let mut seen = HashMap::with_capacity(lines.len());
+    for line in lines.iter().filter(|line| !line.number.is_empty()) {
+        if let Some(first_row) = seen.insert(line.number.as_str(), line.row) {
+            return Err(Cause::Repeated { value: line.number.clone(), first_row }.at(line.row));
+        }
+    }
+    Ok(())
+}
+
+/// Employee numbers that are shorter than the rest, as if Excel had dropped their leading zeros.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ShortNumbers {
+    pub count: usize,
+    pub full_length: usize,
+    pub first: Line,
+}
+
+pub fn short_numbers(lines: &[Line]) -> Option<ShortNumbers> {
+    let numeric = || lines.iter().filter(|line| line.number.bytes().all(|byte| byte.is_ascii_digit()));
+    let mut by_length = BTreeMap::new();
+    for line in numeric() {
+        // A length at which zeros survived is a numbering scheme of its own.
+        *by_length.entry(line.number.len()).or_insert(false) |= line.number.starts_with('0');
+    }
+    let full_length = *by_length.keys().next_back()?;
+    let mut short = numeric().filter(|line| line.number.len() < full_length && !by_length[&line.number.len()]);
+    let first = short.next()?.clone();
+    Some(ShortNumbers { count: 1 + short.count(), full_length, first })
+}
+
+impl ShortNumbers {
+    pub fn message(&self, lang: Lang) -> String {
+        let Self { count, full_length, first: Line { row, number, .. } } = self;
+        lang.pick(
+            format!(
+                "{full_length}자리보다 짧은 사번이 {count}개 있습니다({row}행의 {number}). Excel이 앞자리 0을 지웠을 수 \
+                 있습니다. {number:0>full_length$}이(가) 맞다면 열 서식을 텍스트로 바꾸어 다시 저장해 주세요."
+            ),
+            format!(
+                "Employee numbers shorter than {full_length} digits: {count}, such as {number} in row {row}. Excel may \
+                 have dropped leading zeros. If it should be {number:0>full_length$}, format the column as text and \
+                 save the file again."
+            ),
+        )
+    }
+}

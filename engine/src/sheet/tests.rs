@@ -1,0 +1,201 @@
+//! Rosters as people save them, and exports as Excel reads them.
+
+use std::io::{Cursor, Write};
+
+use calamine::{Data, Reader, Xlsx};
+use proptest::prelude::*;
+use rust_xlsxwriter::{Workbook, Worksheet};
+use usher_domain::Lang;
+
+use super::*;
+
+// 똠 is in CP949 but not in EUC-KR.
+const CLEAN: &str = "사번,이름,이메일\r\n00006,홍길동,gil@example.org\r\n00417,김똠,tom@example.org\r\n";
+const PEOPLE: [[&str; 3]; 2] = [["00006", "홍길동", "gil@example.org"], ["00417", "김똠", "tom@example.org"]];
+
+fn people(bytes: impl AsRef<[u8]>) -> Vec<[String; 3]> {
+    read_roster(bytes.as_ref()).unwrap().into_iter().map(|line| [line.number, line.name, line.email]).collect()
+}
+
+fn flaw(bytes: impl AsRef<[u8]>) -> Flaw {
+    read_roster(bytes.as_ref()).unwrap_err()
+}
+
+fn fill(sheet: &mut Worksheet) -> &mut Worksheet {
+    sheet.write_row(0, 0, ["사번", "이름", "이메일"]).unwrap().write_row_matrix(1, 0, PEOPLE).unwrap()
+}
+
+/// The clean roster as a workbook, after `edit`.
+fn workbook(edit: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    edit(fill(workbook.add_worksheet()));
+    workbook.save_to_buffer().unwrap()
+}
+
+#[test]
+fn every_way_that_excel_saves_gives_the_same_rows() {
+    let marked = format!("\u{FEFF}{CLEAN}");
+    let utf16: Vec<u8> = marked.replace(',', "\t").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cp949 = encoding_rs::EUC_KR.encode(CLEAN).0.into_owned();
+    for bytes in [CLEAN.into(), marked.into_bytes(), utf16, cp949, workbook(|_| {})] {
+        assert_eq!(people(bytes), PEOPLE);
+    }
+}
+
+#[test]
+fn separators_titles_blank_rows_and_spellings_change_nothing() {
+    for text in [
+        CLEAN.replace(',', ";"),
+        CLEAN.replace(',', " | "),
+        CLEAN.replace("\r\n", "\r"),
+        CLEAN.replace("\r\n", "\n\n,,\n"),
+        format!("sep=,\n2027년 직원 명단, 인사팀\n\n{CLEAN}사번,이름,이메일\n"),
+        CLEAN.replace("사번,이름,이메일", "Employee No.,FULL NAME,E-mail Address"),
+        CLEAN.replace("사번,이름,이메일", "사원 번호 (필수),성 명,메일주소*"),
+        CLEAN.replace("00006", "=\"00006\"").replace("00417", "'00417\u{A0}"),
+        "No,email,ID,성명,사번\n1,gil@example.org,gil,홍길동,00006\n2,tom@example.org,tom,김똠,00417".into(),
+    ] {
+        assert_eq!(people(&text), PEOPLE, "{text}");
+    }
+}
+
+#[test]
+fn a_flaw_names_the_row_that_a_spreadsheet_shows_in_both_languages() {
+    let found = flaw(format!("\"Staff\nlist\"\r\n\r\n{CLEAN}\r\n\r\n00006,Again,again@example.org"));
+    assert_eq!(found.message(Lang::English), "Row 8: The employee number “00006” is also in row 4.");
+    assert_eq!(found.message(Lang::Korean), "8행: 사번 ‘00006’: 4행에도 있습니다.");
+}
+
+#[test]
+fn what_would_be_misread_is_refused() {
+    for (row, cause) in [
+        ("7,Ortiz, Lu,lu@example.org", Cause::ExtraCells),
+        ("7,\"Lu,lu@example.org\n8,Io,io@example.org", Cause::OpenQuote),
+        ("7,#N/A,lu@example.org", Cause::ErrorValue(Column::Name)),
+        ("7,L\u{FFFD},lu@example.org", Cause::Encoding),
+        ("2.02E+11,Lu,lu@example.org", Cause::Reformatted("2.02E+11".into())),
+        ("\"1,204\",Lu,lu@example.org", Cause::Reformatted("1,204".into())),
+    ] {
+        assert_eq!(flaw(format!("{CLEAN}{row}")), cause.at(4));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_roster_says_why() {
+    assert_eq!(flaw("사번;이름\n1;Lu"), Cause::NoColumn(Column::Email).at(1));
+    assert_eq!(flaw("사번,이름,성명,email\n1,a,b,c"), Cause::TwoColumns(Column::Name).at(1));
+    assert_eq!(flaw("사번,이름,이메일\n").cause, Cause::NoEmployees);
+    assert_eq!(flaw("").cause, Cause::NoHeadings);
+    assert_eq!(flaw(b"\xD0\xCF\x11\xE0\xA1\xB1").cause, Cause::OldOrLocked);
+    assert_eq!(flaw(b"\x89PNG\r\n\x1A\n\0\0").cause, Cause::NotASheet);
+    assert_eq!(flaw(&workbook(|_| {})[..900]).cause, Cause::NotASheet);
+}
+
+#[test]
+fn number_cells_are_read_as_excel_shows_them() {
+    let format = |code: &str| rust_xlsxwriter::Format::new().set_num_format(code);
+    let with = |number: f64, code: &str| {
+        workbook(|sheet| {
+            sheet.write_number_with_format(1, 0, number, &format(code)).unwrap();
+        })
+    };
+    assert_eq!(people(with(6.0, "00000")), PEOPLE);
+    assert_eq!(people(with(202_700_000_006.0, "General"))[0][0], "202700000006");
+    assert_eq!(flaw(with(46_389.0, "yyyy-mm-dd")), Cause::Reformatted("2027-01-02".into()).at(2));
+}
+
+#[test]
+fn the_roster_is_found_behind_a_cover_sheet_and_two_rosters_are_refused() {
+    let mut book = Workbook::new();
+    book.add_worksheet().write(0, 0, "Read me").unwrap();
+    fill(book.add_worksheet());
+    fill(book.add_worksheet()).set_hidden(true);
+    assert_eq!(people(book.save_to_buffer().unwrap()), PEOPLE);
+    fill(book.add_worksheet());
+    assert_eq!(flaw(book.save_to_buffer().unwrap()).cause, Cause::TwoSheets("Sheet2".into(), "Sheet4".into()));
+}
+
+#[test]
+fn a_cell_in_the_far_corner_does_not_make_the_sheet_huge() {
+    let sparse = workbook(|sheet| {
+        sheet.write(1_048_575, 16_383, "stray").unwrap();
+    });
+    assert_eq!(people(sparse), PEOPLE);
+}
+
+#[test]
+fn a_zip_bomb_is_refused_whatever_size_it_declares() {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&[b' '; 100_000]).unwrap();
+    let mut bytes = archive.finish().unwrap().into_inner();
+    let size_field = bytes.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap() + 24;
+    for (declared, cause) in [(4_000_000_000_u32, Cause::TooLarge), (10, Cause::NotASheet)] {
+        bytes[size_field..size_field + 4].copy_from_slice(&declared.to_le_bytes());
+        assert_eq!(flaw(&bytes).cause, cause);
+    }
+}
+
+#[test]
+fn the_limits_on_rows_and_bytes_are_exact() {
+    let rows: String = (0..MAX_ROWS).map(|number| format!("{number},a,b\n")).collect();
+    assert_eq!(people(format!("id,name,email\n{rows}")).len(), MAX_ROWS);
+    assert_eq!(flaw(format!("id,name,email\n{rows}x,a,b")), Cause::TooManyRows.at(50_002));
+    assert_eq!(flaw(vec![b' '; MAX_UPLOAD_BYTES + 1]).cause, Cause::TooLarge);
+}
+
+#[test]
+fn numbers_that_may_have_lost_their_zeros_get_a_warning() {
+    let warning = |numbers: &[&str]| {
+        let rows: String = numbers.iter().map(|number| format!("{number},a,b\n")).collect();
+        short_numbers(&read_roster(format!("id,name,email\n{rows}").as_bytes()).unwrap())
+    };
+    let found = warning(&["10417", "6", "417"]).unwrap();
+    assert_eq!((found.count, found.first.row), (2, 3));
+    assert!(found.message(Lang::English).contains("should be 00006"));
+    for numbers in [&["00006", "10417"][..], &["A7", "10417"], &["006", "417", "2027001"]] {
+        assert_eq!(warning(numbers), None, "{numbers:?}");
+    }
+}
+
+const AWKWARD: [&str; 5] = ["홍길동", "00006", "=1+1", "+82 team", "Reyes, \"Kit\"\nand guest"];
+
+fn awkward_table() -> Table {
+    let rows = AWKWARD.map(|text| vec![Cell::Text(text.into()), Cell::Number(-500)]);
+    Table { headings: vec!["이름", "금액"], rows: rows.into() }
+}
+
+#[test]
+fn csv_has_one_byte_order_mark_no_formula_and_every_character() {
+    let text = String::from_utf8(awkward_table().write(Format::Csv).unwrap()).unwrap();
+    assert!(text.starts_with('\u{FEFF}') && text.matches('\u{FEFF}').count() == 1);
+    let rows: Vec<(String, i64)> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows, ["홍길동", "00006", "'=1+1", "'+82 team", AWKWARD[4]].map(|text| (text.to_owned(), -500)));
+}
+
+#[test]
+fn xlsx_has_text_cells_and_no_formula() {
+    let mut book = Xlsx::new(Cursor::new(awkward_table().write(Format::Xlsx).unwrap())).unwrap();
+    let cells = book.worksheet_range("Sheet1").unwrap();
+    let rows: Vec<_> = cells.rows().skip(1).collect();
+    assert_eq!(rows, AWKWARD.map(|text| [Data::String(text.into()), Data::Float(-500.0)]));
+    assert!(book.worksheet_formula("Sheet1").unwrap().is_empty());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn an_exported_roster_reads_back_the_same(number in "[0-9]{1,20}", name in "[가-힣A-Z][가-힣a-z,;|\" ]{0,12}[a-z]") {
+        let person = [number, name, "a@example.org".to_owned()];
+        let table = Table { headings: vec!["사번", "이름", "이메일"], rows: vec![person.clone().map(Cell::Text).into()] };
+        for format in [Format::Csv, Format::Xlsx] {
+            prop_assert_eq!(people(table.write(format).unwrap()), std::slice::from_ref(&person));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The command line.
+
+mod maintain;
+mod options;
+mod serve;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use tracing_subscriber::EnvFilter;
+
+use self::options::{Address, Database, Serving};
+
+/// Usher sells limited places to a crowd: concerts with a waiting room, and lecture sign-up.
+///
+/// Try `usher demo` first. Every option is also a variable: --public-url is USHER_PUBLIC_URL.
+#[derive(Parser)]
+#[command(name = "usher", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// What to log: error, warn, info or debug, or by module, as in `info,usher_engine=debug`
+    #[arg(long, env = "USHER_LOG", global = true, default_value = "info,sqlx=warn", value_parser = log_filter)]
+    #[arg(value_name = "FILTER", help_heading = "Logging")]
+    log: String,
+
+    /// How to write log lines, which go to standard error
+    #[arg(long, env = "USHER_LOG_FORMAT", global = true, value_enum, default_value = "text")]
+    #[arg(value_name = "FORMAT", help_heading = "Logging")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve sample concerts and lectures with play money, in a database of their own
+    #[command(mut_arg("database", |arg| arg.default_value("sqlite://usher-demo.db")))]
+    #[command(mut_arg("top_up", |arg| arg.default_value("free")))]
+    #[command(mut_arg("lectures", |arg| arg.default_value("public")))]
+    Demo {
+        #[command(flatten)]
+        serving: Serving,
+        /// Simulated buyers, so that there is a line to watch
+        #[arg(long, env = "USHER_CROWD", default_value_t = 0, value_name = "N")]
+        #[arg(value_parser = clap::value_parser!(u32).range(..=100_000))]
+        crowd: u32,
+    },
+    /// Migrate the database and serve the site
+    ///
+    /// While there is no organiser, it prints a one-time link that makes the first. SIGTERM or Ctrl-C finishes the
+    /// requests under way and stops.
+    #[command(after_help = options::SECRETS_HELP)]
+    Serve(Serving),
+    /// Check from the database alone that nothing is oversold or unbalanced
+    ///
+    /// It is safe during a sale. Exits 0 when all is well, 1 with each violation, and 2 when it could not check.
+    Audit(Database),
+    /// Print a one-time link that sets a new password
+    ResetLink {
+        /// The account's e-mail address
+        email: String,
+        #[command(flatten)]
+        database: Database,
+        #[command(flatten)]
+        address: Address,
+    },
+    /// Write a consistent copy of a live SQLite database (for PostgreSQL, use pg_dump)
+    Backup {
+        /// Where to write it; this must not exist yet
+        file: PathBuf,
+        #[command(flatten)]
+        database: Database,
+    },
+}
+
+impl Cli {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
+        let logs = tracing_subscriber::fmt().with_env_filter(EnvFilter::new(self.log)).with_writer(io::stderr);
+        match self.log_format {
+            LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).with_target(false).init(),
+            LogFormat::Json => logs.json().flatten_event(true).init(),
+        }
+        match self.command {
+            Command::Demo { serving, crowd } => serve::run(serving, Some(crowd)).await?,
+            Command::Serve(serving) => serve::run(serving, None).await?,
+            Command::Audit(database) => return maintain::audit(&database).await,
+            Command::ResetLink { email, database, address } => maintain::reset_link(email, &database, &address).await?,
+            Command::Backup { file, database } => maintain::backup(&file, &database).await?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn log_filter(filter: &str) -> Result<String, String> {
+    EnvFilter::try_new(filter).map(|_| filter.to_owned()).map_err(|error| error.to_string())
+}

@@ -1,0 +1,82 @@
+//! `usher serve` and `usher demo`: from options to a running node, and back to a clean stop.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+
+use anyhow::{Context, anyhow};
+use tokio::net::TcpListener;
+use usher_engine::Engine;
+
+use super::maintain::spinner;
+use super::options::Serving;
+use crate::demo;
+use crate::http::{self, Edge};
+
+/// With a `crowd`, even of nobody, this is the demo.
+pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
+    let listener = bind(options.address.listen, "--listen")?;
+    let config = options.config(listener.local_addr()?, crowd.is_some())?;
+    let metrics = match options.metrics_listen {
+        Some(address) => Some((bind(address, "--metrics-listen")?, http::record_metrics()?)),
+        None => None,
+    };
+    let progress = spinner("Opening the database");
+    let engine = Engine::open(config).await.with_context(|| options.database.trouble())?;
+    drop(progress);
+    let stop = stop_signal()?;
+    engine.start_schedulers();
+    if let Some((listener, recorder)) = metrics {
+        http::serve_metrics(listener, recorder, engine.clone());
+    }
+
+    match crowd {
+        Some(crowd) => demo::start(&engine, crowd).await.context("cannot set up the demo")?,
+        None => announce(&engine).await?,
+    }
+    tracing::info!(listen = %listener.local_addr()?, version = env!("CARGO_PKG_VERSION"), "serving");
+    http::serve(listener, Edge::new(engine.clone(), options.policy())?, stop).await;
+    engine.close().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+/// To standard output and not to the log, as the link is a secret.
+async fn announce(engine: &Engine) -> anyhow::Result<()> {
+    println!("Usher is at {}", engine.site().public_url);
+    if let Some(link) = engine.setup_link().await? {
+        println!("There is no organiser yet. This link makes the first, once, within a day:\n  {link}");
+    }
+    Ok(())
+}
+
+fn bind(address: SocketAddr, option: &str) -> anyhow::Result<TcpListener> {
+    http::bind(address).map_err(|error| {
+        let cure = match error.kind() {
+            ErrorKind::AddrInUse => "stop the program that has the port, or choose another",
+            ErrorKind::PermissionDenied => "choose a port above 1023",
+            _ => "choose an address that this machine has",
+        };
+        anyhow!("cannot listen on {address}: {error}; {cure} with {option}")
+    })
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

@@ -1,0 +1,148 @@
+//! The one layer that every request passes: who sent it, how much of it to take, and what each reply carries.
+
+use std::net::IpAddr;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::{Body, HttpBody};
+use axum::http::header::{REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
+use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
+use hyper::body::Incoming;
+use tower::{Layer, Service};
+use tower_http::csrf::{CsrfLayer, ProtectionError};
+use usher_app::request::{self, ClientAddress};
+use usher_domain::Code;
+use usher_engine::{Engine, MAX_UPLOAD_BYTES};
+
+use super::TrustedProxies;
+use super::body::Bounded;
+use super::observe::Observer;
+use crate::api::{self, Refused};
+use crate::assets;
+
+const MAX_BODY_BYTES: usize = 1024 * 1024;
+/// A page's form wraps the file, or carries it on to its confirmation as text.
+const MAX_UPLOAD_FORM_BYTES: usize = MAX_UPLOAD_BYTES * 3 / 2;
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+
+pub struct Policy {
+    pub proxies: TrustedProxies,
+    pub client_timeout: Duration,
+    pub access_log: bool,
+}
+
+#[derive(Clone)]
+pub struct Edge(Arc<Shared>);
+
+struct Shared {
+    engine: Engine,
+    policy: Policy,
+    api: Router,
+    pages: Router,
+    csrf: CsrfLayer,
+    observer: Observer,
+}
+
+impl Edge {
+    pub fn new(engine: Engine, policy: Policy) -> anyhow::Result<Self> {
+        let pages = usher_app::router(engine.clone(), assets::paths()).merge(assets::router()).merge(api::docs());
+        Ok(Self(Arc::new(Shared {
+            api: api::router(engine.clone()),
+            // This turns each handler into a service now, which axum would otherwise do for each request.
+            pages: pages.with_state(()),
+            // A proxy may rewrite `Host`, so the site's own origin is named.
+            csrf: CsrfLayer::new().add_trusted_origin(&*engine.site().public_url)?,
+            observer: Observer::new(policy.access_log),
+            engine,
+            policy,
+        })))
+    }
+
+    pub(super) fn client_timeout(&self) -> Duration {
+        self.0.policy.client_timeout
+    }
+
+    pub(super) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
+        let Shared { engine, observer, policy, .. } = &*self.0;
+        match (request.method(), request.uri().path()) {
+            (&Method::GET | &Method::HEAD, "/healthz") => return Response::new("ok".into()),
+            (&Method::GET | &Method::HEAD, "/readyz") => return readiness(engine),
+            // Most of a rush is this one request, which needs no routing, no credential and no log line.
+            (&Method::GET, api::POLL) if !policy.access_log => {
+                let polled = AssertUnwindSafe(api::poll(engine, request.headers())).catch_unwind().await;
+                observer.polled();
+                let response = polled.unwrap_or_else(|_| Err(Code::Unexpected.into()));
+                return response
+                    .unwrap_or_else(|refused| refused.render(request::language(request.headers()), api::POLL));
+            }
+            _ => {}
+        }
+        let (client, lang) = (policy.proxies.client(peer, request.headers()), request::language(request.headers()));
+        let visit = observer.begin(request.method(), request.uri(), client);
+        let routed = AssertUnwindSafe(self.route(request, client)).catch_unwind().await;
+        let mut response = routed.unwrap_or_else(|_| Refused::from(Code::Unexpected).into_response());
+        if let Some(refused) = response.extensions_mut().remove::<Refused>() {
+            response = refused.render_over(response, lang, visit.path());
+        }
+        if !api::serves(visit.path()) {
+            protect_page(response.headers_mut(), engine.site().public_url.starts_with("https:"));
+        }
+        response.headers_mut().insert(REQUEST_ID, visit.id());
+        observer.end(&visit, response.status());
+        response
+    }
+
+    async fn route(&self, mut request: Request<Incoming>, client: IpAddr) -> Response {
+        let Shared { policy, api, pages, csrf, .. } = &*self.0;
+        let path = request.uri().path();
+        let (mut router, most) = (if api::serves(path) { api } else { pages }.clone(), max_bytes(path));
+        if request.body().size_hint().lower() > most as u64 {
+            return Refused::from(Code::TooLarge).into_response();
+        }
+        request.extensions_mut().insert(ClientAddress(client));
+        let request = request.map(|body| match body.is_end_stream() {
+            true => Body::empty(),
+            false => Body::new(Bounded::new(body, most, policy.client_timeout)),
+        });
+        // A router is always ready, so it is called without asking.
+        if request.method() == Method::GET {
+            let Ok(response) = router.call(request).await;
+            return response;
+        }
+        let Ok(response) = csrf.layer(router).call(request).await;
+        match response.extensions().get::<ProtectionError>() {
+            Some(_) => Refused::cross_site().into_response(),
+            None => response,
+        }
+    }
+}
+
+fn max_bytes(path: &str) -> usize {
+    match path {
+        _ if path.starts_with("/api/v1/admin/roster") => MAX_UPLOAD_BYTES,
+        _ if path.starts_with("/admin/roster") => MAX_UPLOAD_FORM_BYTES,
+        _ => MAX_BODY_BYTES,
+    }
+}
+
+fn readiness(engine: &Engine) -> Response {
+    if engine.is_ready() { "ready".into_response() } else { StatusCode::SERVICE_UNAVAILABLE.into_response() }
+}
+
+/// Pages set their own content security policy, which holds a nonce.
+fn protect_page(headers: &mut HeaderMap, https: bool) {
+    let mut fill = |name: HeaderName, value: &'static str| {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
+    };
+    fill(X_CONTENT_TYPE_OPTIONS, "nosniff");
+    fill(X_FRAME_OPTIONS, "DENY");
+    // A one-time link must not reach another site as the referrer.
+    fill(REFERRER_POLICY, "same-origin");
+    if https {
+        fill(STRICT_TRANSPORT_SECURITY, "max-age=31536000");
+    }
+}

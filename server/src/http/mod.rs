@@ -1,0 +1,13 @@
+//! What stands between a socket and the routes.
+
+mod body;
+mod edge;
+mod listener;
+mod observe;
+mod proxy;
+
+pub use body::CutOff;
+pub use edge::{Edge, Policy};
+pub use listener::{bind, serve};
+pub use observe::{record_metrics, serve_metrics};
+pub use proxy::TrustedProxies;
