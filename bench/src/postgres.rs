@@ -40,9 +40,9 @@ impl Postgres {
         self.shell(&format!("psql -XqAt -v ON_ERROR_STOP=1 \"$USHER_TEST_POSTGRES\" -c \"{sql}\""))
     }
 
-    /// Stops it as a crash would, and starts it again.
-    pub fn crash(&mut self) -> Result<()> {
-        self.shell("cd / && $USHER_TEST_PG_CTL restart --mode immediate >/dev/null").map(drop)
+    /// Runs `pg_ctl` on this server.
+    pub fn control(&mut self, arguments: &str) -> Result<()> {
+        self.shell(&format!("cd / && $USHER_TEST_PG_CTL --silent {arguments} >/dev/null")).map(drop)
     }
 }
 
