@@ -82,7 +82,8 @@ impl Api {
     pub async fn rows(self, bearer: &str, path: &str) -> Result<Vec<Value>> {
         let (mut rows, mut after) = (Vec::new(), String::new());
         loop {
-            let mut page = self.call(Request::api("GET", format_args!("{path}?size=100{after}")).bearer(bearer)).await?;
+            let mut page =
+                self.call(Request::api("GET", format_args!("{path}?size=100{after}")).bearer(bearer)).await?;
             rows.append(page["contents"].as_array_mut().context("no contents")?);
             if page["hasNext"] != true {
                 return Ok(rows);
@@ -103,7 +104,8 @@ impl Person {
     }
 
     pub fn hold(&self, token: &str, show: Show, seat: usize) -> Request {
-        self.admitted(token, "POST", "/reservations").json(format_args!(r#"{{"dateId":{},"seatNumbers":[{seat}]}}"#, show.date))
+        self.admitted(token, "POST", "/reservations")
+            .json(format_args!(r#"{{"dateId":{},"seatNumbers":[{seat}]}}"#, show.date))
     }
 
     pub fn pay(&self, token: &str, reservation: &str) -> Request {

@@ -69,7 +69,11 @@ impl Load {
     }
 
     /// Runs `operation` with the numbers from 0, and the time when each was due. The first failure ends it.
-    pub async fn run(&self, api: Api, operation: impl AsyncFn(&mut Connection, usize, Instant) -> Result<()>) -> Result<Done> {
+    pub async fn run(
+        &self,
+        api: Api,
+        operation: impl AsyncFn(&mut Connection, usize, Instant) -> Result<()>,
+    ) -> Result<Done> {
         let opening = futures_util::stream::iter(0..self.connections).map(|_| Connection::open(api.port));
         let connections: Vec<Connection> = opening.buffer_unordered(256).try_collect().await?;
         let (next, done, latencies, began) = (Cell::new(0), Cell::new(0), Latencies::new()?, Instant::now());
@@ -100,7 +104,9 @@ impl Load {
 
     /// Requests a second, each of which must get 200 with `text`.
     pub async fn reads(&self, api: Api, text: &str, request: impl Fn(usize) -> Request) -> Result<f64> {
-        let done = self.run(api, async |connection, number, _| connection.send(&request(number)).await?.expect(200, text).map(drop));
+        let done = self.run(api, async |connection, number, _| {
+            connection.send(&request(number)).await?.expect(200, text).map(drop)
+        });
         Ok(done.await?.rate())
     }
 }

@@ -66,7 +66,8 @@ impl Report {
              <text x=\"12\" y=\"24\" font-size=\"15\" font-weight=\"bold\">{title}: how many times better than its target</text>\n"
         );
         for (index, (row, margin)) in bars.into_iter().enumerate() {
-            let (y, width, fill) = (44 + index * 20, x(margin) - 375.0, if margin < 1.0 { "#c2410c" } else { "#2563eb" });
+            let (y, width, fill) =
+                (44 + index * 20, x(margin) - 375.0, if margin < 1.0 { "#c2410c" } else { "#2563eb" });
             let _ = writeln!(
                 svg,
                 "<text x=\"368\" y=\"{0}\" text-anchor=\"end\">{1}</text><rect x=\"375\" y=\"{y}\" width=\"{width:.0}\" height=\"14\" \

@@ -77,7 +77,10 @@ impl Server {
     }
 
     pub fn signal(&self, name: &str) -> Result<()> {
-        ensure!(Command::new("kill").args(["-s", name, &self.id()?.to_string()]).status()?.success(), "no {name} was sent");
+        ensure!(
+            Command::new("kill").args(["-s", name, &self.id()?.to_string()]).status()?.success(),
+            "no {name} was sent"
+        );
         Ok(())
     }
 

@@ -40,7 +40,9 @@ impl Stage<'_> {
     /// Adds lectures with their applications, and gives each list's median time for one client.
     async fn grow_and_time(&self, added: Range<usize>) -> Result<Vec<f64>> {
         let (api, create, organiser) = (self.api, Api::new_lecture(), Person(API_KEY.into()));
-        Load::counted(added.len()).run(api, async |connection, _, _| connection.send(&create).await?.expect(201, "").map(drop)).await?;
+        Load::counted(added.len())
+            .run(api, async |connection, _, _| connection.send(&create).await?.expect(201, "").map(drop))
+            .await?;
         let load = Load::counted(added.len() * APPLICATIONS_EACH);
         let applying = load.run(api, async |connection, number, _| {
             let (offset, round) = (number % added.len(), number / added.len());

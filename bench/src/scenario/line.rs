@@ -24,9 +24,11 @@ impl Stage<'_> {
         let buyers = Buyers::new(show, self.fill(show, &buyers, "ACTIVE").await?.0, buyers);
         let idle = buyers.buy_for(api, 2.0 * seconds).await?;
 
-        let (first, middle, last) = (&people[..count / 10], &people[count / 10..count * 9 / 10], &people[count * 9 / 10..]);
+        let (first, middle, last) =
+            (&people[..count / 10], &people[count / 10..count * 9 / 10], &people[count * 9 / 10..]);
         let (mut tokens, early_joins) = self.fill(show, first, "WAITING").await?;
-        let early_polls = Load::timed(seconds).reads(api, "position", |number| poll(any::<Box<str>>(&tokens, number))).await?;
+        let early_polls =
+            Load::timed(seconds).reads(api, "position", |number| poll(any::<Box<str>>(&tokens, number))).await?;
         let arrived = showing("rush", self.rush(&buyers, &idle, (middle, &tokens), early_joins)).await?;
         let (late, joins) = self.fill(show, last, "WAITING").await?;
         tokens.extend(arrived.into_iter().chain(late));
@@ -35,7 +37,8 @@ impl Stage<'_> {
         self.report.ratio("Durable joins", (joins, PER_SECOND), ("row lock", base), AtLeast(5.0));
         let token = |number: usize| &**any(&tokens, number);
         let polls = self.beside_healthz("Polls, API", 0.7, "position", |number| poll(token(number))).await?;
-        let call = |number: usize| Request::new("POST", "/live/poll").json(format_args!(r#"{{"token":"{}"}}"#, token(number)));
+        let call =
+            |number: usize| Request::new("POST", "/live/poll").json(format_args!(r#"{{"token":"{}"}}"#, token(number)));
         self.beside_healthz("Polls, server function", 0.6, "position", call).await?;
         for (work, late, early) in [("Join, full line", joins, early_joins), ("Poll, full line", polls, early_polls)] {
             self.report.ratio(work, (1e6 / late, "µs"), ("a tenth of it", 1e6 / early), AtMost(1.5));
@@ -55,7 +58,13 @@ impl Stage<'_> {
     }
 }
 
-pub(super) async fn join_all(api: Api, load: Load, show: Show, people: &[Person], status: &str) -> Result<(Vec<Box<str>>, f64)> {
+pub(super) async fn join_all(
+    api: Api,
+    load: Load,
+    show: Show,
+    people: &[Person],
+    status: &str,
+) -> Result<(Vec<Box<str>>, f64)> {
     let tokens = RefCell::new(vec![Box::default(); people.len()]);
     let done = load.run(api, async |connection, index, _| {
         let token = join(connection, &people[index], show, status).await?;

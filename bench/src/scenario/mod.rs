@@ -34,7 +34,8 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub async fn new(options: &'a Options, database: Database, report: &'a mut Report) -> Result<Self> {
         let postgres = (database == Database::Postgres).then(Postgres::start).transpose()?;
-        let mut server = Server::new(&options.binary, postgres.as_ref().map_or("sqlite://usher.db", |postgres| &postgres.url))?;
+        let mut server =
+            Server::new(&options.binary, postgres.as_ref().map_or("sqlite://usher.db", |postgres| &postgres.url))?;
         server.start().await?;
         Ok(Self { options, report, api: server.api(), server, _postgres: postgres })
     }
@@ -51,7 +52,13 @@ impl<'a> Stage<'a> {
     }
 
     /// Reports a read beside `/healthz`. The two take turns, so that a slow spell of the machine falls on both.
-    async fn beside_healthz(&mut self, work: &str, least: f64, text: &str, request: impl Fn(usize) -> Request) -> Result<f64> {
+    async fn beside_healthz(
+        &mut self,
+        work: &str,
+        least: f64,
+        text: &str,
+        request: impl Fn(usize) -> Request,
+    ) -> Result<f64> {
         const TURNS: usize = 3;
         let (load, mut rate, mut base) = (Load::timed(self.options.seconds / TURNS as f64), 0.0, 0.0);
         for turn in 0..TURNS {
@@ -92,7 +99,13 @@ impl Checkouts {
     }
 
     /// Holds a seat and pays for it.
-    async fn buy(&self, connection: &mut Connection, (person, token): (&Person, &str), (show, seat): (Show, usize), due: Instant) -> Result<()> {
+    async fn buy(
+        &self,
+        connection: &mut Connection,
+        (person, token): (&Person, &str),
+        (show, seat): (Show, usize),
+        due: Instant,
+    ) -> Result<()> {
         let held = connection.send(&person.hold(token, show, seat)).await?;
         let pay = person.pay(token, held.expect(201, "PENDING_PAYMENT")?.field("reservationId")?);
         self.0[0].since(due);

@@ -23,11 +23,16 @@ impl Stage<'_> {
         for ((work, usual), (_, large)) in usual.into_iter().zip(large) {
             self.report.ratio(&format!("{work}, ten times"), (large, "ms"), ("usual", usual), Target::None);
         }
-        let details = |number: usize| json!({"email": format!("{number}@example.org"), "password": "8 chars!", "name": "Sample"});
+        let details =
+            |number: usize| json!({"email": format!("{number}@example.org"), "password": "8 chars!", "name": "Sample"});
         for (work, path) in [("Sign-ups with a password", "/accounts"), ("Sign-ins", "/sessions")] {
             let load = Load { connections: 8, ..Load::counted(100) };
             let done = load.run(self.api, async |connection, number, _| {
-                connection.send(&Request::api("POST", path).json(details(number))).await?.expect(201, "accessToken").map(drop)
+                connection
+                    .send(&Request::api("POST", path).json(details(number)))
+                    .await?
+                    .expect(201, "accessToken")
+                    .map(drop)
             });
             self.report.figure(work, (done.await?.rate(), PER_SECOND), String::new(), Target::None);
         }
@@ -46,7 +51,8 @@ impl Stage<'_> {
         });
         selling.await?;
 
-        let row = |number: usize| format!("{roster_rows}-{number},Employee {number},{roster_rows}-{number}@example.org\n");
+        let row =
+            |number: usize| format!("{roster_rows}-{number},Employee {number},{roster_rows}-{number}@example.org\n");
         let roster: String = std::iter::once("사번,이름,이메일\n".into()).chain((0..roster_rows).map(row)).collect();
         let (oldest, concert) = (format!("Buyer+{}", accounts.start + 1), format!("/admin/concerts/{}", show.id));
         let (mut connection, mut times) = (Connection::open(api.port).await?, Times::new());
@@ -59,7 +65,10 @@ impl Stage<'_> {
             ("Roster import", Request::api("POST", "/admin/roster").body("text/csv", roster), "invitationUrl"),
             ("Refund one ticket", Request::api("POST", format_args!("/tickets/{}/refund", accounts.end)), "amount"),
         ] {
-            times.push((work, millis(async { connection.send(&request.bearer(API_KEY)).await?.expect(200, text).map(drop) }).await?));
+            times.push((
+                work,
+                millis(async { connection.send(&request.bearer(API_KEY)).await?.expect(200, text).map(drop) }).await?,
+            ));
         }
         times.push(("Audit", millis(self.server.run(&["audit"])).await?));
         let refunding = async {
@@ -69,7 +78,10 @@ impl Stage<'_> {
             }
             Ok(())
         };
-        times.push(("Refund a cancelled date", millis(tokio::time::timeout(Duration::from_secs(120), refunding).map(|done| done?)).await?));
+        times.push((
+            "Refund a cancelled date",
+            millis(tokio::time::timeout(Duration::from_secs(120), refunding).map(|done| done?)).await?,
+        ));
         Ok(times)
     }
 }

@@ -55,7 +55,10 @@ impl Stage<'_> {
         let mut connection = Connection::open(self.api.port).await?;
         let html = String::from_utf8(connection.send(page).await?.body.into())?;
         let assets: BTreeSet<&str> = html.split(['"', '\'']).filter(|word| word.starts_with("/assets/")).collect();
-        ensure!([".wasm", ".js", ".css"].iter().all(|kind| assets.iter().any(|path| path.ends_with(kind))), "{assets:?}");
+        ensure!(
+            [".wasm", ".js", ".css"].iter().all(|kind| assets.iter().any(|path| path.ends_with(kind))),
+            "{assets:?}"
+        );
         let mut bytes = 0;
         for path in assets {
             let request = Request::new("GET", path).header("Accept-Encoding", "gzip, br");

@@ -36,7 +36,8 @@ impl Buyers {
     }
 
     pub async fn buy_for(&self, api: Api, seconds: f64) -> Result<Checkouts> {
-        let (checkouts, load) = (Checkouts::new()?, Load { connections: 64, rate: Some(PURCHASES_A_SECOND), ..Load::timed(seconds) });
+        let (checkouts, load) =
+            (Checkouts::new()?, Load { connections: 64, rate: Some(PURCHASES_A_SECOND), ..Load::timed(seconds) });
         let buying = load.run(api, async |connection, _, due| {
             let index = self.next.replace(self.next.get() + 1);
             let (person, token) = self.people.get(index).context("the buyers ran out")?;
@@ -76,7 +77,8 @@ impl Stage<'_> {
     /// Fills the line of a second concert, first at twice `capacity`, and then opens it with a draw.
     pub(super) async fn overload_and_draw(&mut self, buyers: &Buyers, people: &[Person], capacity: f64) -> Result<()> {
         let api = self.api;
-        let show = api.show(50, json!({"saleOpensAt": "2098-01-01T00:00", "queue": {"earlyArrivals": "SHUFFLE"}})).await?;
+        let show =
+            api.show(50, json!({"saleOpensAt": "2098-01-01T00:00", "queue": {"earlyArrivals": "SHUFFLE"}})).await?;
         let (admitted, turned_away) = (RefCell::new(vec![false; people.len()]), Latencies::new()?);
         let offered = ((2.0 * capacity * 2.0 * self.options.seconds) as usize).min(people.len() * 9 / 10);
         let load = Load { connections: OVERLOAD_CONNECTIONS, rate: Some(2.0 * capacity), ..Load::counted(offered) };
@@ -92,10 +94,12 @@ impl Stage<'_> {
         let done = done.await?;
         let goodput = (done.count as u64 - turned_away.count()) as f64 / done.seconds;
         self.report.ratio("Goodput at twice the capacity", (goodput, PER_SECOND), ("peak", capacity), AtLeast(0.8));
-        let beside = format!("{} turned away; {} /s were sent", number(turned_away.count() as f64), number(done.rate()));
+        let beside =
+            format!("{} turned away; {} /s were sent", number(turned_away.count() as f64), number(done.rate()));
         self.report.figure("BUSY p99, from when it was sent", (turned_away.millis(0.99), "ms"), beside, Target::None);
 
-        let rest: Vec<Person> = people.iter().zip(admitted.into_inner()).filter(|(_, joined)| !joined).map(|(p, _)| p.clone()).collect();
+        let rest: Vec<Person> =
+            people.iter().zip(admitted.into_inner()).filter(|(_, joined)| !joined).map(|(p, _)| p.clone()).collect();
         let tokens = self.fill(show, &rest, "WAITING").await?.0;
         self.draw(buyers, show, &tokens[0]).await
     }
@@ -112,7 +116,8 @@ impl Stage<'_> {
             Ok(opens.elapsed().as_secs_f64())
         };
         let (seconds, checkouts) = tokio::try_join!(positions, buyers.buy_for(api, 5.0))?;
-        let entrants = api.call(Request::api("GET", format_args!("/concerts/{}", show.id))).await?["shuffle"]["entrants"].clone();
+        let entrants =
+            api.call(Request::api("GET", format_args!("/concerts/{}", show.id))).await?["shuffle"]["entrants"].clone();
         ensure!(entrants == self.options.people, "the draw had {entrants} entrants");
         self.report.figure("Draw: positions shown after", (seconds, "s"), String::new(), AtMost(5.0));
         self.report.figure("Draw: slowest payment", (checkouts.0[1].millis(1.0), "ms"), String::new(), AtMost(250.0));

@@ -27,7 +27,8 @@ impl Stage<'_> {
             connection.send(&person.apply(lecture, *number)).await?.expect(204, "").map(drop)
         });
         let (signed_up, base) = (signed_up.await?, baseline::row_lock("sign-up", seconds)?);
-        let left = api.organise("GET", &format!("/lectures/{lecture}"), json!(null)).await?["remainTraineeCount"].clone();
+        let left =
+            api.organise("GET", &format!("/lectures/{lecture}"), json!(null)).await?["remainTraineeCount"].clone();
         ensure!(left == 2_000_000_000 - signed_up.count, "{} signed up, and {left} places are left", signed_up.count);
         self.report.ratio("Sign-ups, one lecture", (signed_up.rate(), PER_SECOND), ("row lock", base), AtLeast(8.0));
 
@@ -48,13 +49,24 @@ impl Stage<'_> {
             checkouts.buy(connection, (&people[index], &token), (show, seats[index]), due).await
         });
         let bought = bought.await?;
-        let sold = api.organise("GET", &format!("/admin/concerts/{}/live", show.id), json!(null)).await?["sold"].clone();
+        let sold =
+            api.organise("GET", &format!("/admin/concerts/{}/live", show.id), json!(null)).await?["sold"].clone();
         ensure!(sold == bought.count, "{} bought, and {sold} are sold", bought.count);
 
         let rate = (bought.rate(), PER_SECOND);
-        self.report.ratio("Whole purchases", rate, ("row lock", baseline::row_lock("purchase", seconds)?), AtLeast(3.0));
+        self.report.ratio(
+            "Whole purchases",
+            rate,
+            ("row lock", baseline::row_lock("purchase", seconds)?),
+            AtLeast(3.0),
+        );
         if let Some(command) = &self.options.pretix {
-            self.report.ratio("Whole purchases, beside pretix", rate, ("pretix", baseline::pretix(command)?), AtLeast(100.0));
+            self.report.ratio(
+                "Whole purchases, beside pretix",
+                rate,
+                ("pretix", baseline::pretix(command)?),
+                AtLeast(100.0),
+            );
         }
         Ok(show)
     }

@@ -19,7 +19,8 @@ impl Stage<'_> {
     pub(super) async fn soak(&mut self) -> Result<()> {
         let (api, seconds) = (self.api, self.options.soak_seconds);
         let people = api.people(0..20_000, Some(Api::PRICE)).await?;
-        let show = api.show(50, json!({"queue": {"activeLimit": 100, "idleSeconds": null, "tokenSeconds": 86_400}})).await?;
+        let show =
+            api.show(50, json!({"queue": {"activeLimit": 100, "idleSeconds": null, "tokenSeconds": 86_400}})).await?;
         let (inside, outside) = people.split_at(100);
         self.fill(show, inside, "ACTIVE").await?;
         let tokens = self.fill(show, outside, "WAITING").await?.0;
@@ -49,7 +50,9 @@ impl Stage<'_> {
             Ok(megabytes)
         };
         let (_, megabytes) = showing("soak", async { tokio::try_join!(traffic, sampling) }).await?;
-        let fifth = |index: usize| megabytes.chunks(SAMPLES / 5).nth(index).map_or(0.0, |part| part.iter().sum::<f64>() / part.len() as f64);
+        let fifth = |index: usize| {
+            megabytes.chunks(SAMPLES / 5).nth(index).map_or(0.0, |part| part.iter().sum::<f64>() / part.len() as f64)
+        };
         self.report.ratio("Memory, last fifth of the soak", (fifth(4), "MB"), ("second fifth", fifth(1)), AtMost(1.1));
         Ok(())
     }

@@ -22,7 +22,8 @@ impl Cutter {
     pub async fn before(url: &str) -> Self {
         let server = url.split(['@', '/']).find(|part| part.starts_with("127.0.0.1:")).unwrap().to_owned();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let cutter = Self { url: url.replace(&server, &listener.local_addr().unwrap().to_string()), commits: Arc::default() };
+        let cutter =
+            Self { url: url.replace(&server, &listener.local_addr().unwrap().to_string()), commits: Arc::default() };
         let commits = cutter.commits.clone();
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {

@@ -39,11 +39,13 @@ async fn kills_lose_and_repeat_nothing_on_postgres() {
 async fn sigterm_answers_the_write_that_is_under_way_and_then_exits() {
     let mut postgres = Postgres::start().unwrap();
     let mut server = started(&postgres.url).await;
-    let slow = "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END';
+    let slow =
+        "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END';
         CREATE TRIGGER linger BEFORE INSERT ON wallets EXECUTE FUNCTION linger()";
     postgres.query(slow).unwrap();
     let mut connection = Connection::open(server.port).await.unwrap();
-    let request = Request::api("POST", "/admin/accounts").bearer(API_KEY).json(json!({"accounts": [{"externalId": "a"}]}));
+    let request =
+        Request::api("POST", "/admin/accounts").bearer(API_KEY).json(json!({"accounts": [{"externalId": "a"}]}));
     let stopping = async {
         let lingering = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
         eventually("the write to begin", async || postgres.query(lingering).unwrap() == "1").await;
@@ -68,7 +70,8 @@ async fn a_backup_taken_during_a_sale_passes_the_audit_and_serves() {
 
     restored.run(&["audit"]).await.unwrap();
     restored.start().await.unwrap();
-    let live = restored.api().organise("GET", &format!("/admin/concerts/{}/live", shop.show.id), json!(null)).await.unwrap();
+    let live =
+        restored.api().organise("GET", &format!("/admin/concerts/{}/live", shop.show.id), json!(null)).await.unwrap();
     assert!(live["sold"].as_u64().unwrap() >= sold_before, "{live}");
 }
 

@@ -14,13 +14,17 @@ fn configuration(port: u16, nodes: &[Server; 2]) -> String {
         .replace("127.0.0.1:3002", &format!("127.0.0.1:{}", nodes[1].port))
         .replace("listen 443 ssl", &format!("listen 127.0.0.1:{port}"))
         .replace("ssl_certificate", "# ssl_certificate");
-    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};")).concat();
-    format!("daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {folders}\n{example} }}")
+    let folders =
+        ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};")).concat();
+    format!(
+        "daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {folders}\n{example} }}"
+    )
 }
 
 #[tokio::test]
 async fn pages_assets_cookies_links_and_a_sale_work_behind_nginx() {
-    let (postgres, port, folder) = (Postgres::start().unwrap(), Server::free_port().unwrap(), tempfile::tempdir().unwrap());
+    let (postgres, port, folder) =
+        (Postgres::start().unwrap(), Server::free_port().unwrap(), tempfile::tempdir().unwrap());
     let origin = format!("http://127.0.0.1:{port}");
     let mut nodes = [node(&postgres.url), node(&postgres.url)];
     for node in &mut nodes {
@@ -35,14 +39,20 @@ async fn pages_assets_cookies_links_and_a_sale_work_behind_nginx() {
     let mut browser = Connection::open(port).await.unwrap();
 
     let form = "email=a%40example.org&password=8+chars%21&name=Sample";
-    let sign_up = |origin: &str| Request::new("POST", "/sign-up").header("Origin", origin).body("application/x-www-form-urlencoded", form);
+    let sign_up = |origin: &str| {
+        Request::new("POST", "/sign-up").header("Origin", origin).body("application/x-www-form-urlencoded", form)
+    };
     assert_eq!(browser.send(&sign_up("http://elsewhere.example")).await.unwrap().status, 403);
     let signed_up = browser.send(&sign_up(&origin)).await.unwrap();
     assert!(signed_up.status == 303 && signed_up.header("location").unwrap().starts_with('/'), "{signed_up}");
     let cookie = signed_up.header("set-cookie").unwrap().split(';').next().unwrap().to_owned();
 
-    let (show, api) = (Api { port }.show(50, json!({"queue": {"mode": "BATCH", "batchSeconds": 3_600}})).await.unwrap(), Api { port });
-    let line = |method: &str| Request::new(method, format_args!("/concerts/{}/line", show.id)).header("Cookie", &cookie);
+    let (show, api) = (
+        Api { port }.show(50, json!({"queue": {"mode": "BATCH", "batchSeconds": 3_600}})).await.unwrap(),
+        Api { port },
+    );
+    let line =
+        |method: &str| Request::new(method, format_args!("/concerts/{}/line", show.id)).header("Cookie", &cookie);
     assert_eq!(browser.send(&line("POST").body("application/x-www-form-urlencoded", "")).await.unwrap().status, 303);
     let page = String::from_utf8(browser.send(&line("GET")).await.unwrap().body.into()).unwrap();
     for (ending, kind) in [(".wasm", "application/wasm"), (".js", "text/javascript"), (".css", "text/css")] {
@@ -51,7 +61,8 @@ async fn pages_assets_cookies_links_and_a_sale_work_behind_nginx() {
         assert!(asset.status == 200 && asset.header("content-type").unwrap().starts_with(kind), "{path}");
     }
     let roster = format!("사번,이름,이메일\n0705,Sample,b@example.org{}", "\n".repeat(2_000_000));
-    let imported = api.call(Request::api("POST", "/admin/roster").bearer(API_KEY).body("text/csv", roster)).await.unwrap();
+    let imported =
+        api.call(Request::api("POST", "/admin/roster").bearer(API_KEY).body("text/csv", roster)).await.unwrap();
     assert!(imported["employees"][0]["invitationUrl"].as_str().unwrap().starts_with(&format!("{origin}/")));
 
     let shop = Shop::open(&[port]).await;

@@ -51,7 +51,8 @@ async fn a_connection_cut_at_commit_is_resolved_without_the_client() {
     let postgres = Postgres::start().unwrap();
     let cutter = Cutter::before(&postgres.url).await;
     let server = started(&cutter.url).await;
-    let (api, person) = (server.api(), server.api().organise("POST", "/admin/accounts", json!({"accounts": [{"externalId": "a"}]})));
+    let (api, person) =
+        (server.api(), server.api().organise("POST", "/admin/accounts", json!({"accounts": [{"externalId": "a"}]})));
     let credits = format!("/admin/accounts/{}/credits", person.await.unwrap()[0]["userId"].as_str().unwrap());
     // No idempotency key and no retry: the writer alone must find out what became of each commit.
     for balance in 1..=20 {

@@ -65,11 +65,15 @@ impl Shop {
         let api = server.api();
         for (person, receipts) in self.people.iter().zip(receipts) {
             let sold = |order: &Value| {
-                let codes: Vec<Value> = order["tickets"].as_array().unwrap().iter().map(|ticket| ticket["code"].clone()).collect();
+                let codes: Vec<Value> =
+                    order["tickets"].as_array().unwrap().iter().map(|ticket| ticket["code"].clone()).collect();
                 (order["reservationId"].clone(), codes)
             };
             let orders = api.rows(&person.0, "/reservations").await.unwrap();
-            assert_eq!(orders.iter().rev().map(sold).collect::<Vec<_>>(), receipts.iter().map(sold).collect::<Vec<_>>());
+            assert_eq!(
+                orders.iter().rev().map(sold).collect::<Vec<_>>(),
+                receipts.iter().map(sold).collect::<Vec<_>>()
+            );
             let ledger = api.rows(&person.0, "/account/ledger").await.unwrap();
             let balance = ledger.iter().map(|line| line["amount"].as_i64().unwrap()).sum::<i64>() as u64;
             assert_eq!((ledger.len(), balance), (2 * receipts.len(), CHANGE * receipts.len() as u64));
