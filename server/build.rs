@@ -24,7 +24,9 @@ fn main() -> Result<()> {
     }
     // Clippy runs this script in an output folder of its own and links nothing, so it needs no WASM.
     if env::var_os("CLIPPY_ARGS").is_none() {
-        files.extend(bind(&compile_wasm(root, &out)?, &out)?);
+        let folder = compile_wasm(root, &out)?;
+        files.extend(bind(&folder.join("usher_frontend.wasm"), "usher", &out)?);
+        files.extend(bind(&folder.join("usher_scanner.wasm"), "scanner", &out)?);
     }
 
     let mut list = String::from("&[\n");
@@ -73,7 +75,7 @@ fn watch(path: &Path) {
     println!("cargo::rerun-if-changed={}", path.display());
 }
 
-/// Runs cargo for the `frontend` crate and returns the module that it made.
+/// Runs cargo for the `frontend` and `scanner` crates and returns the folder of their modules.
 fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
     let libraries =
         Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", WASM_TARGET]).output()?;
@@ -86,7 +88,8 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
     let scripts = out.ancestors().find(|folder| folder.ends_with("build"));
     let target = scripts.and_then(|folder| folder.ancestors().nth(2)).unwrap_or(out).join("frontend");
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--package", "usher-frontend", "--target", WASM_TARGET, "--profile", "wasm"])
+        .args(["build", "--locked", "--target", WASM_TARGET, "--profile", "wasm"])
+        .args(["--package", "usher-frontend", "--package", "usher-scanner"])
         .arg("--target-dir")
         .arg(&target)
         .current_dir(root)
@@ -97,8 +100,8 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
     ensure!(status.success(), "the WASM did not compile");
 
     // Cargo's list of the sources that it read leaves out server-only modules, so editing those builds no WASM.
-    let module = target.join(WASM_TARGET).join("wasm/usher_frontend.wasm");
-    let rule = fs::read_to_string(module.with_extension("d"))?;
+    let folder = target.join(WASM_TARGET).join("wasm");
+    let rule = fs::read_to_string(folder.join("usher_frontend.d"))?;
     let (_, sources) = rule.split_once(": ").context("cargo listed no sources for the WASM")?;
     for source in sources.trim().replace("\\ ", "\0").split(' ') {
         watch(Path::new(&source.replace('\0', " ")));
@@ -106,17 +109,18 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
     for manifest in ["Cargo.toml", "Cargo.lock", "app/Cargo.toml", "domain/Cargo.toml", "frontend/Cargo.toml"] {
         watch(&root.join(manifest));
     }
-    Ok(module)
+    watch(&root.join("scanner"));
+    Ok(folder)
 }
 
 /// Gives the module its JavaScript bindings, unless an earlier run did so for the same bytes.
-fn bind(module: &Path, out: &Path) -> Result<[File; 2]> {
-    let (folder, stamp) = (out.join("bindings"), out.join("bindings.digest"));
+fn bind(module: &Path, name: &str, out: &Path) -> Result<[File; 2]> {
+    let (folder, stamp) = (out.join("bindings"), out.join(format!("{name}.digest")));
     let digest = digest(&fs::read(module)?);
     if !fs::read_to_string(&stamp).is_ok_and(|bound| bound == digest) {
         wasm_bindgen_cli_support::Bindgen::new()
             .input_path(module)
-            .out_name("usher")
+            .out_name(name)
             .web(true)?
             .remove_name_section(true)
             .remove_producers_section(true)
@@ -124,8 +128,8 @@ fn bind(module: &Path, out: &Path) -> Result<[File; 2]> {
         fs::write(&stamp, digest)?;
     }
     Ok([
-        ("usher.js".to_owned(), fs::read(folder.join("usher.js"))?),
-        ("usher.wasm".to_owned(), fs::read(folder.join("usher_bg.wasm"))?),
+        (format!("{name}.js"), fs::read(folder.join(format!("{name}.js")))?),
+        (format!("{name}.wasm"), fs::read(folder.join(format!("{name}_bg.wasm")))?),
     ])
 }
 

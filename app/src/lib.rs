@@ -13,6 +13,10 @@ mod account;
 #[cfg(feature = "ssr")]
 mod concert;
 #[cfg(feature = "ssr")]
+mod console;
+#[cfg(feature = "ssr")]
+mod lecture;
+#[cfg(feature = "ssr")]
 mod queue;
 #[cfg(feature = "ssr")]
 mod routes;

@@ -14,7 +14,7 @@ use usher_engine::Engine;
 
 use crate::live::waiting_room::PollPlace;
 use crate::page::{self, Assets, Failure, Shared, Visit};
-use crate::{account, concert, queue, seating, ticket, wallet};
+use crate::{account, concert, console, lecture, queue, seating, ticket, wallet};
 
 /// Its fallback is the page for an unknown address.
 pub fn router(engine: Engine, assets: Assets) -> Router {
@@ -22,6 +22,8 @@ pub fn router(engine: Engine, assets: Assets) -> Router {
     Router::new()
         .merge(account::routes(engine.site()))
         .merge(concert::routes())
+        .merge(console::routes())
+        .merge(lecture::routes())
         .merge(queue::routes())
         .merge(seating::routes())
         .merge(ticket::routes())

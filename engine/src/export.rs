@@ -1,6 +1,6 @@
 //! Lists of attendees and applicants, as files for a spreadsheet.
 
-use usher_domain::{Caller, Code, ConcertId, Instant, LectureId};
+use usher_domain::{Caller, Code, ConcertId, Instant, Lang, LectureId, account::Invited};
 
 use crate::sheet::{Cell, Format, Table};
 use crate::zone::Zone;
@@ -85,6 +85,15 @@ impl Engine {
             [text(&application.trainee), text(&name), text(&email), time(&zone, application.applied_at)]
         });
         write(format!("lecture-{lecture}-trainees"), format, headings, rows).await
+    }
+
+    /// The links that an import has just made, for a mail merge.
+    pub async fn export_invitations(&self, lang: Lang, employees: Vec<Invited>) -> Outcome<Download> {
+        let headings = lang.pick(["사번", "이름", "이메일", "초대 링크"], ["Employee number", "Name", "Email", "Link"]);
+        let rows = employees.into_iter().map(|Invited { trainee_id, name, email, invitation_url }| {
+            [trainee_id, name, email.unwrap_or_default(), invitation_url.unwrap_or_default()].map(|cell| text(&cell))
+        });
+        write("invitations".to_owned(), Format::Xlsx, headings, rows).await
     }
 }
 

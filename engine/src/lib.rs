@@ -22,6 +22,7 @@ mod seating;
 mod sheet;
 mod store;
 mod ticket;
+mod trend;
 mod wallet;
 mod writer;
 pub mod zone;
@@ -37,6 +38,7 @@ pub use roster::{ImportedRoster, RosterPreview};
 pub use sheet::{Format, MAX_UPLOAD_BYTES};
 pub use store::{backup, is_demo};
 pub use ticket::{Attendee, Sold};
+pub use trend::Trend;
 
 /// What every method of the engine gives.
 pub type Outcome<T> = Result<T, usher_domain::Refusal>;

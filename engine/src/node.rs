@@ -16,6 +16,7 @@ use crate::{
     changes::Follower,
     limit::Limits,
     store::Store,
+    trend::Trends,
     writer::{self, Lanes},
     zone::Zone,
 };
@@ -48,6 +49,7 @@ pub struct Node {
     pub(crate) hasher: Hasher,
     pub(crate) limits: Limits,
     pub(crate) activity: Activity,
+    pub(crate) trends: Trends,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -81,6 +83,7 @@ impl Engine {
             limits: Limits::new(&clock),
             clock,
             activity: Activity::default(),
+            trends: Trends::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }));

@@ -16,6 +16,7 @@ const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 /// Well inside the 5 s that the queue promises, because batches may leave every second.
 const LINES_EVERY: Duration = Duration::from_millis(250);
 const REFUNDS_EVERY: Duration = Duration::from_secs(1);
+const TRENDS_EVERY: Duration = Duration::from_secs(2);
 const HOLDS_EVERY: Duration = Duration::from_secs(10);
 /// The most rows that one step of a job gives the writer.
 pub(crate) const STEP_ROWS: usize = 500;
@@ -25,6 +26,10 @@ impl Engine {
         self.every(FOLLOW_EVERY, |engine| async move { Ok(engine.catch_up().await?) });
         self.every(LINES_EVERY, |engine| async move { engine.settle_lines().await });
         self.every(REFUNDS_EVERY, |engine| async move { engine.refund_canceled_dates().await });
+        self.every(TRENDS_EVERY, |engine| async move {
+            engine.sample_trends();
+            Ok(())
+        });
         self.every(HOLDS_EVERY, |engine| async move { engine.record_lapses().await });
         self.every(HOLDS_EVERY, |engine| async move { engine.tidy().await });
     }

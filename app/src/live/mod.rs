@@ -8,6 +8,7 @@ pub mod call;
 pub mod checkout;
 pub mod choices;
 pub mod clock;
+pub mod fresh;
 pub mod seat_map;
 pub mod seat_picker;
 pub mod waiting_room;

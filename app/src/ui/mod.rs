@@ -1,7 +1,9 @@
 //! The pieces that server-rendered pages share. Their styles are in `style/`.
 
+pub mod action;
 mod field;
 mod form;
+pub mod fresh;
 mod number;
 pub mod time;
 

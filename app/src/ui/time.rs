@@ -29,6 +29,11 @@ pub fn short(at: impl Into<Instant>, zone: &Zone) -> String {
     zone.local(at.into()).format("%Y-%m-%d %H:%M").to_string()
 }
 
+/// `2027-05-01 19:00:05`, for a record.
+pub fn stamp(at: impl Into<Instant>, zone: &Zone) -> String {
+    zone.local(at.into()).format("%Y-%m-%d %H:%M:%S").to_string()
+}
+
 /// `19:00:05`.
 pub fn clock(at: impl Into<Instant>, zone: &Zone) -> String {
     zone.local(at.into()).format("%H:%M:%S").to_string()

@@ -3,7 +3,7 @@
 use axum::extract::Query;
 use leptos::prelude::*;
 use usher_domain::wallet::{EntryKind, LedgerRow};
-use usher_domain::{PageQuery, Won};
+use usher_domain::{Lang, PageQuery, Won};
 
 use crate::page::{Reply, Visit};
 use crate::ui::{self, Html, ToHtml, time};
@@ -22,19 +22,23 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
     })
 }
 
+pub fn entry_name(kind: EntryKind, lang: Lang) -> &'static str {
+    match kind {
+        EntryKind::Charge => lang.pick("충전", "Top-up"),
+        EntryKind::Credit => lang.pick("지급", "Credit"),
+        EntryKind::Payment => lang.pick("결제", "Payment"),
+        EntryKind::Refund => lang.pick("환불", "Refund"),
+        EntryKind::Withdrawal => lang.pick("출금", "Withdrawal"),
+    }
+}
+
 pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
     let lang = visit.lang;
     if entries.is_empty() {
         return ui::empty(lang.pick("아직 내역이 없습니다.", "No money has moved yet."));
     }
     let rows = entries.iter().map(|entry| {
-        let kind = match entry.kind {
-            EntryKind::Charge => lang.pick("충전", "Top-up"),
-            EntryKind::Credit => lang.pick("지급", "Credit"),
-            EntryKind::Payment => lang.pick("결제", "Payment"),
-            EntryKind::Refund => lang.pick("환불", "Refund"),
-            EntryKind::Withdrawal => lang.pick("출금", "Withdrawal"),
-        };
+        let kind = entry_name(entry.kind, lang);
         let sign = if entry.amount > Won::ZERO { "+" } else { "" };
         view! {
             <tr>

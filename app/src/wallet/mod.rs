@@ -11,7 +11,7 @@ use usher_domain::{TopUp, Won};
 use usher_engine::Outcome;
 
 pub use checkout::{pay, top_up_for};
-pub use ledger::ledger_table;
+pub use ledger::{entry_name, ledger_table};
 
 use crate::account;
 use crate::page::{Reply, Visit, redirect};

@@ -101,6 +101,10 @@ row! {
 }
 
 impl Concert {
+    /// What a new concert has unless it says otherwise.
+    pub const HOLD_SECONDS: u32 = 300;
+    pub const SEATS_PER_BUYER: u32 = 4;
+
     pub fn sale_is_open(&self, now: Instant) -> bool {
         self.sale_opens_at.is_none_or(|opening| opening <= now)
     }

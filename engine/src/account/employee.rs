@@ -1,6 +1,6 @@
 //! The roster and its invitations.
 
-use std::net::IpAddr;
+use std::{collections::HashMap, net::IpAddr};
 
 use usher_domain::{
     Caller, Code, Text,
@@ -32,6 +32,12 @@ impl Engine {
             .store
             .select(found, &[Str(&after.replace('\0', "")), Str(&containing(words)), Int(most.into())])
             .await?)
+    }
+
+    /// Those of these numbers that the roster knows.
+    pub async fn employees_numbered(&self, caller: &Caller, numbers: Vec<Text>) -> Outcome<HashMap<Text, Employee>> {
+        caller.lecture_organiser()?;
+        Ok(self.store.index(numbers).await?)
     }
 
     pub async fn reissue_invitation(&self, caller: &Caller, trainee: Text) -> Outcome<Invited> {

@@ -1,0 +1,150 @@
+//! A concert's dates: adding, correcting, moving and cancelling them.
+
+use axum::extract::Path;
+use usher_domain::concert::{DateForm, DateRow};
+use usher_domain::input::Checks;
+use usher_domain::seating::SeatState;
+use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
+
+use super::{Desk, rows};
+use crate::console::draft::{changed, correcting, local_time, memory, once};
+use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text};
+use crate::page::{Reply, Visit};
+use crate::text::grouped;
+use crate::ui::action::{act, confirm, done, submit};
+use crate::ui::{self, Form, Html, Tone};
+
+pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
+    let (desk, lang) = (Desk::open(&visit, id).await?, visit.lang);
+    let rows = desk.concert.dates.iter().map(|date| {
+        let path = desk.path(&format!("/dates/{}", date.date_id));
+        let buttons = [
+            button(&path, lang.pick("수정", "Edit"), "compact"),
+            button(&format!("{path}/seats"), lang.pick("좌석", "Seats"), "compact"),
+        ];
+        let free = format!("{} / {}", grouped(date.available_seat_count), grouped(date.seat_count));
+        let buttons = row(buttons.into_iter().filter(|_| !date.canceled));
+        [over(text(desk.when(date)), &date.venue), text(free), state(date, lang), buttons]
+    });
+    let headings = lang.pick(["회차", "빈 좌석", "상태", ""], ["Date", "Free seats", "State", ""]);
+    let content = [
+        table(headings, rows, ""),
+        row([button(&desk.path("/dates/new"), lang.pick("회차 추가", "Add a date"), "primary")]),
+        card(lang.pick("관객 명단", "Attendees"), [exports(&desk.path("/attendees"), lang)]),
+    ];
+    desk.page("/dates", &Form::new(lang), content)
+}
+
+fn state(date: &DateRow, lang: Lang) -> Html {
+    let (tone, korean, english) = match date {
+        DateRow { canceled: true, .. } => (Tone::Bad, "취소됨", "Cancelled"),
+        DateRow { open: false, .. } => (Tone::Plain, "시작됨", "Begun"),
+        DateRow { sold_out: true, .. } => (Tone::Info, "매진", "Sold out"),
+        _ => (Tone::Good, "예정", "Coming"),
+    };
+    ui::badge(tone, lang.pick(korean, english))
+}
+
+/// Starts from the last date's venue and sections.
+pub async fn new(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
+    let desk = Desk::open(&visit, id).await?;
+    let like = |last: &DateRow| rows::with_sections(Form::new(desk.lang).with("venue", &last.venue), &last.sections);
+    new_page(&desk, &desk.concert.dates.last().map_or(Form::new(desk.lang), like))
+}
+
+pub async fn add(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
+    let (desk, form) = (Desk::open(&visit, id).await?, rows::tidy(&form, visit.lang)?);
+    if rows::wants_more(&form) {
+        return new_page(&desk, &form);
+    }
+    let added = async { visit.engine.add_date(&once(&visit, &form)?, id, read(&form)?).await };
+    match added.await {
+        Ok(_) => done(&desk.path("/dates"), "saved"),
+        Err(refusal) => new_page(&desk, &form.refused(refusal)?),
+    }
+}
+
+fn new_page(desk: &Desk, form: &Form) -> Reply {
+    desk.page("/dates", form, [date_form(desk, desk.lang.pick("새 회차", "New date"), form)])
+}
+
+pub async fn edit(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
+    let desk = Desk::open(&visit, id).await?;
+    edit_page(&desk, date, &shown(&desk, desk.date(date)?)).await
+}
+
+pub async fn save(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, form: Form) -> Reply {
+    let (desk, form) = (Desk::open(&visit, id).await?, rows::tidy(&form, visit.lang)?);
+    desk.date(date)?;
+    if form.text("do") == "cancel" {
+        visit.engine.cancel_date(&visit.caller, date).await?;
+        return done(&desk.path("/dates"), "date-canceled");
+    }
+    if rows::wants_more(&form) {
+        return edit_page(&desk, date, &form).await;
+    }
+    match correct(&desk, date, &form).await {
+        Ok(()) => done(&desk.path("/dates"), "saved"),
+        Err(refusal) => edit_page(&desk, date, &form.refused(refusal)?).await,
+    }
+}
+
+async fn correct(desk: &Desk<'_>, date: DateId, form: &Form) -> Result<(), Refusal> {
+    let changes = read(form)?;
+    if changes.starts_at.is_some() && !form.has("move") && sold(desk, date).await? > 0 {
+        let fault = Fault::new(
+            "이미 판매된 티켓이 있습니다. 티켓은 유지되고, 구매자는 전액 환불받을 수 있게 됩니다.",
+            "Tickets are sold for this date. They stay valid, and their owners may then refund them in full.",
+        );
+        return Err(fault.at("move"));
+    }
+    desk.visit.engine.edit_date(&desk.visit.caller, date, changes).await
+}
+
+async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
+    let (lang, sold) = (desk.lang, grouped(sold(desk, date).await?));
+    let consequence = lang.pick(
+        format!("판매가 끝나고, 판매된 티켓 {sold}장이 모두 구매자의 지갑으로 환불됩니다. 되돌릴 수 없습니다."),
+        format!(
+            "The sale ends and every ticket ({sold} sold) is refunded to its owner's wallet. This cannot be undone."
+        ),
+    );
+    let button = act("cancel", &[], lang.pick("취소하고 모두 환불", "Cancel it and refund everyone"), "danger");
+    let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, button);
+    desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form), cancel])
+}
+
+async fn sold(desk: &Desk<'_>, date: DateId) -> Result<u32, Refusal> {
+    let taken = desk.visit.engine.taken_seats(&desk.visit.caller, date).await?;
+    Ok(taken.iter().map(|&(_, state)| u32::from(state == SeatState::Sold)).sum())
+}
+
+fn shown(desk: &Desk, date: &DateRow) -> Form {
+    let values = [("startsAt", local_time(date.starts_at.into(), &desk.zone)), ("venue", date.venue.to_string())];
+    rows::with_sections(correcting(desk.lang, values), &date.sections)
+}
+
+fn read(form: &Form) -> Result<DateForm, Refusal> {
+    let mut checks = Checks::default();
+    let sections = Some(rows::read_sections(form, &mut checks));
+    checks.finish()?;
+    Ok(DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), price: None, sections })
+}
+
+fn date_form(desk: &Desk, title: &str, form: &Form) -> Html {
+    let lang = desk.lang;
+    let place = fields([
+        form.field("startsAt", lang.pick("시작", "Start")).hint(desk.zone.name()).required().input("datetime-local"),
+        form.field("venue", lang.pick("장소", "Venue")).required().text(),
+    ]);
+    let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
+    let agree = moving.then(|| form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date")).checkbox());
+    post([
+        rows::default_button(),
+        form.key(),
+        memory(form),
+        card(title, [place, all(agree)]),
+        card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
+        row([submit("save", lang.pick("저장", "Save"), "primary")]),
+    ])
+}

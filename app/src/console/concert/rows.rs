@@ -1,0 +1,126 @@
+//! The repeated rows of the concert forms: start times, sections and refund fees.
+//!
+//! Without JavaScript a row is added by sending the form with `do=more-LIST`, and removed by emptying it.
+
+use leptos::prelude::*;
+use usher_domain::concert::{RefundFee, SectionForm, SectionRow};
+use usher_domain::input::Checks;
+use usher_domain::{Lang, Refusal, Won};
+
+use crate::console::draft::{self, cell, number, rows_in};
+use crate::console::widgets::{all, hint};
+use crate::text::grouped;
+use crate::ui::{Form, Html, ToHtml};
+
+pub const DATES: &str = "dates";
+pub const SECTIONS: &str = "sections";
+pub const FEES: &str = "refundFees";
+
+pub fn tidy(form: &Form, lang: Lang) -> Result<Form, Refusal> {
+    draft::tidy(form, lang, &[DATES, SECTIONS, FEES])
+}
+
+/// Whether the form was sent for another row rather than to be saved.
+pub fn wants_more(form: &Form) -> bool {
+    form.text("do").starts_with("more-")
+}
+
+/// Enter presses a form's first button, which must not be one that adds a row.
+pub fn default_button() -> Html {
+    view! { <button class="unseen" name="do" value="save" tabindex="-1" aria-hidden="true"></button> }.html()
+}
+
+pub fn starts(form: &Form, lang: Lang) -> Html {
+    list(form, DATES, lang.pick("회차 추가", "Add a date"), |index| {
+        let label = lang.pick(format!("{}회차 시작", index + 1), format!("Start of date {}", index + 1));
+        form.field(&cell(DATES, index, "startsAt"), &label).input("datetime-local")
+    })
+}
+
+pub fn sections(form: &Form, lang: Lang) -> Html {
+    let rows = list(form, SECTIONS, lang.pick("구역 추가", "Add a section"), |index| {
+        let name = |field| cell(SECTIONS, index, field);
+        let fields = [
+            form.field(&name("name"), lang.pick("구역 이름", "Section name")).text(),
+            form.field(&name("price"), lang.pick("가격(원)", "Price (won)")).number(),
+            form.field(&name("rows"), lang.pick("열 수", "Rows")).number(),
+            form.field(&name("seatsPerRow"), lang.pick("한 열의 좌석 수", "Seats in a row")).number(),
+        ];
+        group(format!("{} {}", lang.pick("구역", "Section"), index + 1), all(fields))
+    });
+    let note = lang.pick(
+        "구역마다 2,000석까지입니다. 구역을 없애려면 그 칸을 모두 비우세요.",
+        "A section has up to 2,000 seats. To remove one, empty its fields.",
+    );
+    all([rows, hint(note)])
+}
+
+pub fn fees(form: &Form, lang: Lang) -> Html {
+    list(form, FEES, lang.pick("수수료 추가", "Add a fee"), |index| {
+        let fields = [
+            form.field(&cell(FEES, index, "withinDays"), lang.pick("공연 며칠 전부터", "From days before")).number(),
+            form.field(&cell(FEES, index, "percent"), lang.pick("수수료(%)", "Fee (%)")).number(),
+        ];
+        group(format!("{} {}", lang.pick("수수료", "Fee"), index + 1), all(fields))
+    })
+}
+
+fn group(legend: String, fields: Html) -> Html {
+    view! { <fieldset class="repeated"><legend>{legend}</legend> <div class="fields short">{fields}</div></fieldset> }
+        .html()
+}
+
+fn list(form: &Form, name: &str, add: &str, row: impl Fn(usize) -> Html) -> Html {
+    let more = format!("more-{name}");
+    let count = rows_in(form, name).max(1) + usize::from(form.text("do") == more);
+    view! {
+        <div class="stack">
+            {all((0..count).map(row))}
+            <div id=more.as_str()>
+                <button class="button compact" name="do" value=more.as_str() formaction=format!("#{more}") formnovalidate>{add}</button>
+            </div>
+        </div>
+    }
+    .html()
+}
+
+pub fn with_sections(form: Form, sections: &[SectionRow]) -> Form {
+    sections.iter().enumerate().fold(form, |form, (index, section)| {
+        form.with(cell(SECTIONS, index, "name"), &section.name)
+            .with(cell(SECTIONS, index, "price"), grouped(section.price.0))
+            .with(cell(SECTIONS, index, "rows"), section.rows)
+            .with(cell(SECTIONS, index, "seatsPerRow"), section.seats_per_row)
+    })
+}
+
+pub fn with_fees(form: Form, fees: &[RefundFee]) -> Form {
+    fees.iter().enumerate().fold(form, |form, (index, fee)| {
+        form.with(cell(FEES, index, "withinDays"), fee.within_days).with(cell(FEES, index, "percent"), fee.percent)
+    })
+}
+
+/// With no section filled in, the first row's fields are asked for.
+pub fn read_sections(form: &Form, checks: &mut Checks) -> Vec<SectionForm> {
+    let section = |index| {
+        let mut number = |field| number(form, &cell(SECTIONS, index, field), checks);
+        SectionForm {
+            name: Some(form.text(&cell(SECTIONS, index, "name")).to_owned()),
+            price: Some(Won(number("price"))),
+            rows: Some(number("rows")),
+            seats_per_row: Some(number("seatsPerRow")),
+        }
+    };
+    (0..rows_in(form, SECTIONS).max(1)).map(section).collect()
+}
+
+pub fn read_fees(form: &Form, checks: &mut Checks) -> Vec<RefundFee> {
+    let fee = |index| {
+        let name = cell(FEES, index, "percent");
+        let percent = crate::ui::whole_number(form.text(&name).trim().trim_end_matches(['%', '％']));
+        RefundFee {
+            within_days: number(form, &cell(FEES, index, "withinDays"), checks),
+            percent: checks.take(name, percent),
+        }
+    };
+    (0..rows_in(form, FEES)).map(fee).collect()
+}

@@ -1,0 +1,112 @@
+//! Creating a concert as a draft, and correcting it.
+
+use axum::extract::Path;
+use usher_domain::concert::{ConcertForm, DateForm};
+use usher_domain::input::Checks;
+use usher_domain::{ConcertId, Refusal};
+
+use super::rows::{self, DATES, SECTIONS};
+use super::{Desk, no_way_to_pay, settings};
+use crate::console::draft::{cell, in_list, memory, once, rows_in};
+use crate::console::frame::frame;
+use crate::console::widgets::{all, card, heading, hint, post, row};
+use crate::page::{Reply, Visit};
+use crate::ui::Form;
+use crate::ui::action::{done, submit};
+
+pub async fn new(visit: Visit) -> Reply {
+    let section = [("name", "A"), ("rows", "5"), ("seatsPerRow", "10")];
+    let form = settings::defaults(visit.engine.zone(), visit.lang);
+    new_page(&visit, &section.into_iter().fold(form, |form, (field, value)| form.with(cell(SECTIONS, 0, field), value)))
+}
+
+pub async fn create(visit: Visit, form: Form) -> Reply {
+    visit.caller.organiser()?;
+    let form = rows::tidy(&form, visit.lang)?;
+    if rows::wants_more(&form) {
+        return new_page(&visit, &form);
+    }
+    let created = async { visit.engine.create_concert(&once(&visit, &form)?, read_new(&form)?).await };
+    match created.await {
+        Ok(concert) => done(&format!("/admin/concerts/{}", concert.concert_id), "drafted"),
+        Err(refusal) => new_page(&visit, &form.refused(at_shared_fields(refusal))?),
+    }
+}
+
+/// Every date gets the one venue and its sections. They can differ afterwards.
+fn read_new(form: &Form) -> Result<ConcertForm, Refusal> {
+    let mut checks = Checks::default();
+    let sections = rows::read_sections(form, &mut checks);
+    let settings = settings::read(form, &mut checks);
+    checks.finish()?;
+    let date = |index| DateForm {
+        starts_at: Some(form.text(&cell(DATES, index, "startsAt")).to_owned()),
+        venue: Some(form.text("venue").to_owned()),
+        price: None,
+        sections: Some(sections.clone()),
+    };
+    let dates = (0..rows_in(form, DATES).max(1)).map(date).collect();
+    Ok(ConcertForm { published: Some(false), dates: Some(dates), ..settings })
+}
+
+/// The engine faults each date's venue and sections; the page has them once.
+fn at_shared_fields(refusal: Refusal) -> Refusal {
+    let shared = |(name, fault): &(String, _)| match in_list(name, DATES) {
+        Some((_, "startsAt")) | None => Some((name.clone(), Clone::clone(fault))),
+        Some((index, field)) => (index == 0).then(|| (field.to_owned(), Clone::clone(fault))),
+    };
+    Refusal { faults: refusal.faults.iter().filter_map(shared).collect(), ..refusal }
+}
+
+fn new_page(visit: &Visit, form: &Form) -> Reply {
+    visit.caller.organiser()?;
+    let lang = visit.lang;
+    let title = lang.pick("새 공연", "New concert");
+    let venue = form.field("venue", lang.pick("장소", "Venue")).required().text();
+    let fields = post([
+        rows::default_button(),
+        form.key(),
+        settings::about(form, lang),
+        card(lang.pick("장소와 일시", "Where and when"), [venue, rows::starts(form, lang)]),
+        card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
+        settings::rules(form, lang),
+        row([
+            submit("save", lang.pick("초안으로 저장", "Save as a draft"), "primary"),
+            hint(lang.pick("공개하기 전에는 구매자에게 보이지 않습니다.", "Buyers see nothing until you publish it.")),
+        ]),
+    ]);
+    frame(visit, title, form, all([heading(title, None), all(no_way_to_pay(visit)), fields]))
+}
+
+pub async fn edit(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
+    let desk = Desk::open(&visit, id).await?;
+    edit_page(&desk, &settings::of(&desk.concert, &desk.zone, desk.lang))
+}
+
+pub async fn save(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
+    let (desk, form) = (Desk::open(&visit, id).await?, rows::tidy(&form, visit.lang)?);
+    if rows::wants_more(&form) {
+        return edit_page(&desk, &form);
+    }
+    let saved = async {
+        let mut checks = Checks::default();
+        let changes = settings::read(&form, &mut checks);
+        checks.finish()?;
+        visit.engine.edit_concert(&visit.caller, id, changes).await
+    };
+    match saved.await {
+        Ok(()) => done(&desk.path("/settings"), "saved"),
+        Err(refusal) => edit_page(&desk, &form.refused(refusal)?),
+    }
+}
+
+fn edit_page(desk: &Desk, form: &Form) -> Reply {
+    let fields = post([
+        rows::default_button(),
+        memory(form),
+        settings::about(form, desk.lang),
+        settings::rules(form, desk.lang),
+        row([submit("save", desk.lang.pick("저장", "Save"), "primary")]),
+    ]);
+    desk.page("/settings", form, [desk.warnings(), fields])
+}

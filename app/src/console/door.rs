@@ -1,0 +1,189 @@
+//! The door: a scanned code, a typed code or a name, answered with yes or no.
+
+use axum::extract::Path;
+use leptos::prelude::*;
+use usher_domain::ticket::{Admission, CheckInForm, Ticket};
+use usher_domain::{Code, DateId, Lang, Refusal, TicketId};
+use usher_engine::Attendee;
+use usher_engine::zone::Zone;
+
+use super::draft::once;
+use super::frame::frame;
+use super::orders::place;
+use super::widgets::{all, heading};
+use crate::page::{Reply, Visit};
+use crate::ui::action::{act, confirm, submit};
+use crate::ui::{self, Form, Html, ToHtml, Tone, time};
+
+pub async fn choose(visit: Visit) -> Reply {
+    let lang = visit.lang;
+    let mut dates = Vec::new();
+    for (id, event) in visit.engine.door_dates(&visit.caller)? {
+        let when = time::long(event.starts_at, &time::zone(&event.zone_id)?, lang);
+        let date = view! {
+            <a class="card stack tight" href=format!("/admin/door/{id}")>
+                <h2>{&*event.name}</h2>
+                <p>{when}</p>
+                <p class="muted">{&*event.venue}</p>
+            </a>
+        };
+        dates.push(date.html());
+    }
+    let list = match dates.is_empty() {
+        true => ui::empty(lang.pick("입장을 받을 회차가 없습니다.", "There is no date to let people in to.")),
+        false => view! { <div class="grid">{dates}</div> }.html(),
+    };
+    let title = lang.pick("입장할 회차 선택", "Which date is this door for?");
+    frame(&visit, title, &Form::new(lang), all([heading(title, None), list]))
+}
+
+pub async fn show(visit: Visit, Path(date): Path<DateId>) -> Reply {
+    Door::open(&visit, date)?.page(all(None))
+}
+
+/// A no is as much an answer as a yes, so both have status 200.
+pub async fn answer(visit: Visit, Path(date): Path<DateId>, form: Form) -> Reply {
+    let (door, code) = (Door::open(&visit, date)?, form.text("code"));
+    let verdict = match form.text("do") {
+        "undo" => door.undo(form.text("ticket").parse().or(Err(Code::InvalidRequest))?).await,
+        "find" if Ticket::id_in(code).is_none() => door.find(code).await,
+        _ => door.check_in(&form).await,
+    };
+    door.page(verdict.unwrap_or_else(|refusal| door.refused(&refusal, code)))
+}
+
+struct Door<'a> {
+    visit: &'a Visit,
+    lang: Lang,
+    date: DateId,
+    name: usher_domain::Text,
+    when: String,
+    zone: Zone,
+}
+
+impl<'a> Door<'a> {
+    fn open(visit: &'a Visit, date: DateId) -> Result<Self, Refusal> {
+        let dates = visit.engine.door_dates(&visit.caller)?;
+        let (_, event) = dates.into_iter().find(|(id, _)| *id == date).ok_or(Code::ResourceNotFound)?;
+        let (lang, zone) = (visit.lang, time::zone(&event.zone_id)?);
+        Ok(Self { visit, lang, date, when: time::long(event.starts_at, &zone, lang), name: event.name, zone })
+    }
+
+    /// With the form's key, a request whose reply was lost is a yes again, not a second entry.
+    async fn check_in(&self, form: &Form) -> Result<Html, Refusal> {
+        let wanted = CheckInForm { date_id: Some(self.date), code: form.text("code").to_owned() };
+        let Admission { ticket_id, name, place: seat, .. } =
+            self.visit.engine.check_in(&once(self.visit, form)?, wanted).await?;
+        let seat = seat.map(|seat| place(&seat, self.lang)).unwrap_or_default();
+        Ok(all([verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]), self.undo_button(ticket_id)]))
+    }
+
+    async fn undo(&self, ticket: TicketId) -> Result<Html, Refusal> {
+        self.visit.engine.undo_check_in(&self.visit.caller, ticket).await?;
+        let detail = self.lang.pick("이 티켓으로 다시 입장할 수 있습니다.", "The ticket can be used again.");
+        Ok(verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &[detail]))
+    }
+
+    async fn find(&self, name: &str) -> Result<Html, Refusal> {
+        let found = self.visit.engine.find_at_door(&self.visit.caller, self.date, name).await?;
+        if found.is_empty() {
+            let detail =
+                self.lang.pick("이 회차에 그런 코드나 이름이 없습니다.", "This date has no such code or name.");
+            return Ok(verdict("no", self.lang.pick("티켓 없음", "No ticket found"), &[detail, name]));
+        }
+        Ok(view! { <ul class="card plain divided found">{all(found.iter().map(|holder| self.holder(holder)))}</ul> }
+            .html())
+    }
+
+    fn holder(&self, Attendee { ticket, name, place: seat, .. }: &Attendee) -> Html {
+        let lang = self.lang;
+        let (entered, action) = match ticket.checked_in_at {
+            Some(at) => {
+                let entered = format!("{} {}", lang.pick("입장함", "Entered"), time::stamp(at, &self.zone));
+                (Some(ui::badge(Tone::Warn, &entered)), self.undo_button(ticket.id))
+            }
+            None => {
+                let fields = [("code", &*ticket.code), ("key", &ui::retry_key())];
+                (None, act("admit", &fields, lang.pick("입장 처리", "Check in"), "primary"))
+            }
+        };
+        view! {
+            <li class="row spread">
+                <div><strong>{&**name}</strong> <p>{place(seat, lang)}</p> {entered}</div>
+                {action}
+            </li>
+        }
+        .html()
+    }
+
+    fn refused(&self, refusal: &Refusal, code: &str) -> Html {
+        let lang = self.lang;
+        if let Some((at, ticket)) = refusal.checked_in_at.zip(Ticket::id_in(code)) {
+            let first = format!("{} {}", lang.pick("첫 입장", "First entry"), time::stamp(at, &self.zone));
+            let undo = confirm(
+                lang.pick("잘못 처리된 입장인가요?", "Was that a mistake?"),
+                lang.pick(
+                    "취소하면 이 티켓으로 한 번 더 입장할 수 있습니다.",
+                    "Undoing it lets this ticket in once more.",
+                ),
+                self.undo_button(ticket),
+            );
+            return all([verdict("no", lang.pick("이미 입장함", "Already used"), &[&first]), undo]);
+        }
+        let (kind, korean, english) = match refusal.code {
+            Code::TicketRefunded => ("no", "환불된 티켓", "Refunded"),
+            Code::WrongDate => ("no", "다른 회차", "Wrong date"),
+            Code::ResourceNotFound => ("no", "티켓이 아님", "Not a ticket"),
+            _ => ("neither", "확인하지 못함", "Not checked"),
+        };
+        verdict(kind, lang.pick(korean, english), &[refusal.message(lang)])
+    }
+
+    fn undo_button(&self, ticket: TicketId) -> Html {
+        act("undo", &[("ticket", &ticket.to_string())], self.lang.pick("입장 취소", "Undo the entry"), "compact")
+    }
+
+    /// `door.js` sends this page's forms itself and swaps `#answer`, so that the camera keeps running.
+    fn page(&self, answer: Html) -> Reply {
+        let (lang, blank) = (self.lang, Form::new(self.lang));
+        let field = blank.field("code", lang.pick("티켓 코드 또는 이름", "Ticket code or name")).autocomplete("off");
+        let lost = lang.pick("서버가 응답하지 않습니다. 다시 시도해 주세요.", "The server did not answer. Try again.");
+        let content = view! {
+            {ui::back("/admin/door", lang.pick("다른 회차", "Another date"))}
+            <div><h1>{&*self.name}</h1> <p class="muted">{self.when.as_str()}</p></div>
+            <div id="answer" class="stack" aria-live="assertive">
+                {answer}
+                <input type="hidden" name="key" form="entry" value=ui::retry_key() />
+            </div>
+            <template id="lost">{verdict("neither", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
+            {self.camera()}
+            <form id="entry" method="post" class="row end">
+                <div class="grow">{field.required().text()}</div>
+                {submit("find", lang.pick("확인", "Check"), "primary")}
+            </form>
+        };
+        self.visit.page(&self.name).narrow().stylesheet("console.css").script("door.js").render(content.html())
+    }
+
+    fn camera(&self) -> Html {
+        let (lang, asset) = (self.lang, |name| self.visit.asset(name));
+        let failed = lang.pick(
+            "카메라를 켜지 못했습니다. 브라우저에서 카메라를 허용했는지, 주소가 https인지 확인해 주세요.",
+            "The camera did not start. The browser must allow it, and the address must begin with https.",
+        );
+        view! {
+            <div id="camera" class="stack" data-module=asset("scanner.js") data-wasm=asset("scanner.wasm") hidden>
+                <video playsinline muted hidden aria-label=lang.pick("카메라 화면", "What the camera sees")></video>
+                <p class="notice warn" role="alert" hidden>{failed}</p>
+                <button type="button" class="button block">{lang.pick("카메라로 스캔", "Scan with the camera")}</button>
+            </div>
+        }
+        .html()
+    }
+}
+
+/// The sign and the word say it as well as the colour.
+fn verdict(kind: &str, word: &str, details: &[&str]) -> Html {
+    let details = all(details.iter().map(|&detail| view! { <p>{detail}</p> }.html()));
+    view! { <div class=["verdict ", kind].concat()><h2>{word}</h2> {details}</div> }.html()
+}

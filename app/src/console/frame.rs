@@ -1,0 +1,81 @@
+//! What is around every console page: the menu for the caller's role, and the outcome of the last form.
+
+use leptos::prelude::*;
+use usher_domain::{Caller, Code};
+
+use crate::page::{Reply, Visit, redirect};
+use crate::ui::{self, Form, Html, ToHtml, Tone};
+
+type Rule = fn(&Caller) -> Result<(), Code>;
+
+/// Each place's path, its names, and the rule that the engine applies to its pages.
+const PLACES: &[(&str, &str, &str, Rule)] = &[
+    ("/admin/concerts", "공연", "Concerts", Caller::organiser),
+    ("/admin/orders", "주문", "Orders", Caller::organiser),
+    ("/admin/people", "회원", "People", Caller::organiser),
+    ("/admin/door", "입장", "Door", Caller::door_staff),
+    ("/admin/lectures", "강연", "Lectures", Caller::lecture_organiser),
+    ("/admin/roster", "직원 명부", "Roster", Caller::lecture_organiser),
+    ("/admin/staff", "운영진", "Staff", Caller::organiser),
+    ("/admin/keys", "API 키", "API keys", Caller::organiser),
+    ("/admin/journal", "작업 기록", "Journal", Caller::organiser),
+];
+
+/// What `?done=` can say.
+const DONE: &[(&str, &str, &str)] = &[
+    ("saved", "저장했습니다.", "Saved."),
+    ("drafted", "초안으로 저장했습니다. 미리 본 뒤 공개해 주세요.", "Saved as a draft. Preview it, then publish it."),
+    ("published", "공개했습니다.", "Published."),
+    ("unpublished", "초안으로 되돌렸습니다.", "It is a draft again."),
+    ("paused", "입장을 일시 중지했습니다.", "Admission is paused."),
+    ("resumed", "입장을 재개했습니다.", "Admission has resumed."),
+    (
+        "date-canceled",
+        "회차를 취소했습니다. 모든 티켓이 환불됩니다.",
+        "The date is cancelled. Every ticket is being refunded.",
+    ),
+    ("blocked", "좌석을 판매에서 제외했습니다.", "The seats are blocked."),
+    ("released", "제외했던 좌석을 다시 판매합니다.", "The blocked seats are back on sale."),
+    ("given", "초대권을 발급했습니다.", "The tickets are in their account."),
+    ("refunded", "환불했습니다.", "The ticket is refunded."),
+    ("credited", "적립했습니다.", "The credit is added."),
+    ("withdrawn", "출금을 기록했습니다.", "The withdrawal is recorded."),
+    ("erased", "개인정보를 삭제했습니다.", "The personal data is erased."),
+    ("revoked", "키를 폐기했습니다.", "The key is revoked."),
+    ("called-off", "강연을 취소했습니다.", "The lecture is called off."),
+    ("signed-up", "신청했습니다.", "They have a place."),
+    ("waitlisted", "대기자로 등록했습니다.", "They are on the waitlist."),
+    ("removed", "명단에서 뺐습니다.", "They are off the list."),
+];
+
+/// Sends each role to the first place that it may use.
+pub async fn home(visit: Visit) -> Reply {
+    visit.caller.known()?;
+    redirect(places(&visit).next().ok_or(Code::Forbidden)?.0)
+}
+
+/// Renders a console page. `form` is the one that was posted, or an empty one.
+pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
+    let lang = visit.lang;
+    let link = |(path, label): (&'static str, &'static str)| {
+        view! { <a href=path aria-current=visit.path().starts_with(path).then_some("true")>{label}</a> }
+    };
+    let links: Vec<_> = places(visit).map(link).collect();
+    let done = DONE.iter().find(|(what, ..)| !form.has("do") && visit.just_did(what));
+    let page = view! {
+        <div class="console">
+            <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav>
+            <div class="stack loose">
+                {done.map(|&(_, korean, english)| ui::notice(Tone::Good, lang.pick(korean, english)))}
+                {form.summary()}
+                {content}
+            </div>
+        </div>
+    };
+    visit.page(title).stylesheet("console.css").refused(form.refusal()).render(page.html())
+}
+
+fn places(visit: &Visit) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let allowed = PLACES.iter().filter(|(.., rule)| rule(&visit.caller).is_ok());
+    allowed.map(|&(path, korean, english, _)| (path, visit.lang.pick(korean, english)))
+}

@@ -1,0 +1,82 @@
+//! The employees on the roster: finding them, deactivating leavers and reissuing invitations.
+
+use usher_domain::account::Employee;
+use usher_domain::{Code, Lang, Text};
+
+use crate::console::frame::frame;
+use crate::console::widgets::{all, asked, button, heading, over, row, search, secret, table, text};
+use crate::page::{Reply, Visit, redirect, with_query};
+use crate::ui::action::{act, confirm};
+use crate::ui::{self, Form, Html, Tone};
+
+const PATH: &str = "/admin/roster";
+const ROWS_A_PAGE: usize = 50;
+
+pub async fn show(visit: Visit) -> Reply {
+    page(&visit, &Form::new(visit.lang), None).await
+}
+
+pub async fn change(visit: Visit, form: Form) -> Reply {
+    let (lang, who) = (visit.lang, Text::from(form.text("who")));
+    match form.text("do") {
+        "reissue" => {
+            let invited = visit.engine.reissue_invitation(&visit.caller, who).await?;
+            let explanation = lang.pick(
+                format!("{}님의 새 초대 링크입니다. 30일 동안 한 번 쓸 수 있습니다.", invited.name),
+                format!("The new invitation for {}. It works once, for 30 days.", invited.name),
+            );
+            page(&visit, &form, invited.invitation_url.map(|link| secret(&explanation, &link))).await
+        }
+        action @ ("activate" | "deactivate") => {
+            visit.engine.set_employee_active(&visit.caller, who, action == "activate").await?;
+            redirect(with_query(
+                PATH,
+                &[("q", &asked(&visit, "q")), ("after", &asked(&visit, "after")), ("done", "saved")],
+            ))
+        }
+        _ => Err(Code::InvalidRequest.into()),
+    }
+}
+
+async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
+    let (lang, words, after) = (visit.lang, asked(visit, "q"), asked(visit, "after"));
+    let found = visit.engine.employees(&visit.caller, &words, &after, ROWS_A_PAGE as u32 + 1).await?;
+    let turn = |after: &str, label| button(&with_query(PATH, &[("q", &words), ("after", after)]), label, "");
+    let first = (!after.is_empty()).then(|| turn("", lang.pick("처음으로", "First page")));
+    let next = (found.len() > ROWS_A_PAGE)
+        .then(|| turn(&found[ROWS_A_PAGE - 1].trainee, lang.pick("다음 페이지", "Next page")));
+    let rows = found.iter().take(ROWS_A_PAGE).map(|employee| cells(employee, lang));
+    let title = lang.pick("직원 명부", "Roster");
+    let headings = lang.pick(["이름", "사번", "상태", ""], ["Name", "Employee number", "State", ""]);
+    let content = [
+        heading(title, [button("/admin/roster/import", lang.pick("명부 가져오기", "Import a roster"), "primary")]),
+        all(link),
+        search(visit, lang.pick("이름, 사번 또는 이메일", "Name, employee number or e-mail")),
+        table(headings, rows, lang.pick("직원이 없습니다.", "No employees found.")),
+        row(first.into_iter().chain(next)),
+    ];
+    frame(visit, title, form, all(content))
+}
+
+fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
+    let button = |action, label, style| act(action, &[("who", &employee.trainee)], label, style);
+    let (tone, korean, english) = match employee {
+        Employee { active: false, .. } => (Tone::Plain, "비활성", "Deactivated"),
+        Employee { account: None, .. } => (Tone::Info, "초대됨", "Invited"),
+        _ => (Tone::Good, "가입함", "Joined"),
+    };
+    let reissue = confirm(
+        lang.pick("초대 재발급", "Reissue"),
+        lang.pick(
+            "이전 링크는 무효가 되고, 이미 연결된 계정은 이 사번을 잃습니다.",
+            "Earlier links stop working, and an account that has this number loses it.",
+        ),
+        button("reissue", lang.pick("새 링크 만들기", "Make a new link"), "danger"),
+    );
+    let actions = match employee.active {
+        true => row([button("deactivate", lang.pick("비활성화", "Deactivate"), "compact"), reissue]),
+        false => button("activate", lang.pick("다시 활성화", "Reactivate"), "compact"),
+    };
+    let name = over(text(&employee.name), employee.email.as_deref().unwrap_or_default());
+    [name, text(&employee.trainee), ui::badge(tone, lang.pick(korean, english)), actions]
+}

@@ -1,0 +1,113 @@
+//! Who is on the staff, and in which role.
+
+use leptos::prelude::*;
+use usher_domain::account::{Profile, StaffForm};
+use usher_domain::{Code, Lang, Role};
+
+use super::draft::sent_by;
+use super::frame::frame;
+use super::people;
+use super::widgets::{all, card, fields, heading, hint, over, post, row, secret, table};
+use crate::page::{Reply, Visit};
+use crate::ui::action::{done, submit};
+use crate::ui::{Form, Html, ToHtml};
+
+const ROLES: [(Role, &str, &str, &str); 4] = [
+    (Role::Door, "door", "입장 담당", "Door staff"),
+    (Role::Lectures, "lectures", "강연 담당", "Lectures only"),
+    (Role::Organiser, "organiser", "운영자", "Organiser"),
+    (Role::Member, "member", "권한 없음", "No role"),
+];
+
+pub fn role_name(role: Role, lang: Lang) -> &'static str {
+    ROLES.iter().find(|(other, ..)| *other == role).map_or("", |&(_, _, korean, english)| lang.pick(korean, english))
+}
+
+pub fn role_in(form: &Form) -> Result<Role, Code> {
+    ROLES.iter().find(|(_, value, ..)| *value == form.text("role")).map(|&(role, ..)| role).ok_or(Code::InvalidRequest)
+}
+
+/// The least powerful role comes first, and so is the default.
+pub fn role_field(form: &Form, lang: Lang) -> Html {
+    let roles = ROLES.iter().filter(|(role, ..)| *role != Role::Member);
+    form.field("role", lang.pick("권한", "Role")).select(roles.map(|&(role, value, ..)| (value, role_name(role, lang))))
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    page(&visit, &Form::new(visit.lang), None).await
+}
+
+pub async fn change(visit: Visit, form: Form) -> Reply {
+    let (engine, caller, role) = (&visit.engine, &visit.caller, role_in(&form)?);
+    let outcome = match form.text("do") {
+        "add" => {
+            let (email, name) = (form.text("email").to_owned(), form.text("name").to_owned());
+            engine.add_staff(caller, StaffForm { email, name, role }).await
+        }
+        _ => {
+            engine.set_role(caller, form.text("who").parse().or(Err(Code::InvalidRequest))?, role).await.map(|()| None)
+        }
+    };
+    match outcome {
+        Ok(None) => done("/admin/staff", "saved"),
+        Ok(Some(link)) => {
+            let explanation = visit.lang.pick(
+                "추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다.",
+                "Added. Pass on this link, where they choose a password. It works once, for a day.",
+            );
+            page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(explanation, &link))).await
+        }
+        Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,
+    }
+}
+
+async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
+    let (lang, staff) = (visit.lang, visit.engine.staff(&visit.caller).await?);
+    let title = lang.pick("운영진", "Staff");
+    let rows = staff.iter().map(|person| {
+        let name = people::link_to(person.user_id, &person.name, lang);
+        [over(name, person.email.as_deref().unwrap_or_default()), role_control(visit, person)]
+    });
+    let typed = sent_by(form, &["add"]).unwrap_or(Form::new(lang));
+    let add = post([
+        fields([
+            typed.field("name", lang.pick("이름", "Name")).required().text(),
+            typed.field("email", lang.pick("이메일", "E-mail")).required().input("email"),
+            role_field(&typed, lang),
+        ]),
+        hint(lang.pick(
+            "입장 담당은 티켓 확인만, 강연 담당은 강연과 직원 명부만, 운영자는 모든 일을 할 수 있습니다.",
+            "Door staff only check tickets. “Lectures only” runs lectures and the roster. An organiser can do everything.",
+        )),
+        row([submit("add", lang.pick("운영진에 추가", "Add to the staff"), "primary")]),
+    ]);
+    let content = [
+        heading(title, None),
+        all(link),
+        table(
+            lang.pick(["이름", "권한"], ["Name", "Role"]),
+            rows,
+            lang.pick("아직 운영진이 없습니다.", "No staff yet."),
+        ),
+        card(lang.pick("운영진 추가", "Add someone"), [add]),
+    ];
+    frame(visit, title, form, all(content))
+}
+
+fn role_control(visit: &Visit, person: &Profile) -> Html {
+    let lang = visit.lang;
+    if visit.caller.account() == Ok(person.user_id) {
+        return view! { <span>{role_name(person.role, lang)} {lang.pick(" (나)", " (you)")}</span> }.html();
+    }
+    let options = ROLES.map(|(role, value, ..)| {
+        view! { <option value=value selected=role == person.role>{role_name(role, lang)}</option> }.html()
+    });
+    view! {
+        <form method="post" class="row">
+            <input type="hidden" name="who" value=person.user_id.to_string() />
+            <select class="fitted" name="role" aria-label=format!("{}: {}", person.name, lang.pick("권한", "role"))>{all(options)}</select>
+            {submit("role", lang.pick("변경", "Change"), "compact")}
+        </form>
+    }
+    .html()
+}

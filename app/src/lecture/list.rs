@@ -1,0 +1,74 @@
+//! The lectures of the coming week, and the live ranking.
+
+use axum::extract::Query;
+use leptos::prelude::*;
+use usher_domain::lecture::Lecture;
+use usher_domain::{Page, PageQuery, Refusal};
+
+use super::{card, cards, path, places, tabbed};
+use crate::page::{Reply, Visit, with_query};
+use crate::text::grouped;
+use crate::ui::{self, Html, ToHtml, fresh};
+
+const LECTURES_A_PAGE: i64 = 100;
+const RANKED: usize = 10;
+
+pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
+    let (lang, lectures) = (visit.lang, listed(&visit, query)?);
+    let source =
+        with_query("/lectures/board", &[("lastKey", &query.last_key.map(|key| key.to_string()).unwrap_or_default())]);
+    let content = view! { {fresh::whole(source, both(&visit, &lectures)?, lang)} {ui::pager(&visit, &lectures)} };
+    tabbed(&visit, lang.pick("강연", "Lectures"), content.html())
+}
+
+pub async fn board(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
+    fresh::part(both(&visit, &listed(&visit, query)?)?)
+}
+
+/// Soonest first, and those that have begun last.
+fn listed(visit: &Visit, query: PageQuery) -> Result<Page<Lecture>, Refusal> {
+    let mut page = visit.engine.listed_lectures(&visit.caller, PageQuery { size: Some(LECTURES_A_PAGE), ..query })?;
+    let now = visit.engine.now();
+    page.contents.sort_by_key(|lecture| (lecture.has_begun(now), lecture.starts_at));
+    Ok(page)
+}
+
+fn both(visit: &Visit, lectures: &Page<Lecture>) -> Result<Html, Refusal> {
+    let lang = visit.lang;
+    let list = lectures.contents.iter().map(|lecture| card(visit, lecture, places(visit, lecture))).collect();
+    Ok(view! {
+        <div class="split">
+            <section class="stack">
+                <h2>{lang.pick("앞으로 일주일", "The coming week")}</h2>
+                {cards(list, lang.pick("예정된 강연이 없습니다.", "No lectures are coming up."))}
+            </section>
+            {ranking(visit)?}
+        </div>
+    }
+    .html())
+}
+
+fn ranking(visit: &Visit) -> Result<Html, Refusal> {
+    let (lang, ranked) = (visit.lang, visit.engine.ranking(&visit.caller)?);
+    let line = |(lecture, score): &(Lecture, u32)| {
+        view! {
+            <li>
+                <a id=format!("ranked-{}", lecture.id) href=path(lecture.id)>{&*lecture.name}</a>
+                <span class="number muted">{grouped(*score) + lang.pick("명", "")}</span>
+            </li>
+        }
+        .html()
+    };
+    let lines: Vec<Html> = ranked.iter().take(RANKED).map(line).collect();
+    let note = match lines.is_empty() {
+        true => lang.pick("최근 3일 동안 신청이 없습니다.", "Nobody has applied in the last three days."),
+        false => lang.pick("최근 3일 동안의 신청 수", "By applications in the last three days"),
+    };
+    Ok(view! {
+        <section class="card stack" aria-labelledby="ranking">
+            <div><h2 id="ranking">{lang.pick("실시간 인기 강연", "Most popular now")}</h2> <p class="hint">{note}</p></div>
+            <ol class="ranking plain">{lines}</ol>
+        </section>
+    }
+    .html())
+}
