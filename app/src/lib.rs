@@ -35,4 +35,7 @@ pub mod request;
 pub mod ui;
 
 #[cfg(feature = "ssr")]
-pub use {page::Assets, routes::router};
+pub use {
+    page::Assets,
+    routes::{POLL, poll, router},
+};

@@ -16,6 +16,8 @@ use crate::live::waiting_room::PollPlace;
 use crate::page::{self, Assets, Failure, Shared, Visit};
 use crate::{account, concert, console, lecture, queue, seating, ticket, wallet};
 
+pub const POLL: &str = PollPlace::PATH;
+
 /// Its fallback is the page for an unknown address.
 pub fn router(engine: Engine, assets: Assets) -> Router {
     let shared = Shared { engine: engine.clone(), assets: Arc::new(assets) };
@@ -32,8 +34,7 @@ pub fn router(engine: Engine, assets: Assets) -> Router {
         .route("/live/{name}", post(call))
         .fallback(async || Failure::from(Code::ResourceNotFound))
         .layer(middleware::from_fn_with_state(shared, page::receive))
-        // Most requests in a rush are polls, so they skip the session, the middleware and Leptos's context.
-        .route(PollPlace::PATH, post(move |request| poll(engine, request)))
+        .route(POLL, post(move |request| poll(engine, request)))
 }
 
 async fn call(visit: Visit, request: Request) -> Response {
@@ -41,7 +42,9 @@ async fn call(visit: Visit, request: Request) -> Response {
     blame_the_request(response.into_response())
 }
 
-async fn poll(engine: Engine, request: Request) -> Response {
+/// The waiting page's poll. Most requests in a rush are these, so they skip the session, the middleware and
+/// Leptos's context, and the server may call this without routing.
+pub async fn poll(engine: Engine, request: Request) -> Response {
     blame_the_request(queue::POLLED.scope(engine, PollPlace::run_on_server(request)).await)
 }
 

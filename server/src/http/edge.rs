@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, HttpBody};
-use axum::http::header::{REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
+use axum::http::header::{
+    CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
+};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
@@ -27,6 +29,7 @@ use crate::assets;
 const MAX_BODY_BYTES: usize = 1024 * 1024;
 /// A page's form wraps the file, or carries it on to its confirmation as text.
 const MAX_UPLOAD_FORM_BYTES: usize = MAX_UPLOAD_BYTES * 3 / 2;
+const MAX_POLL_BYTES: usize = 1024;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 pub struct Policy {
@@ -79,6 +82,13 @@ impl Edge {
                 return response
                     .unwrap_or_else(|refused| refused.render(request::language(request.headers()), api::POLL));
             }
+            // So is the waiting page's. No other site's form can send JSON, so it needs no CSRF check either.
+            (&Method::POST, usher_app::POLL) if !policy.access_log && is_json(request.headers()) => {
+                let request = request.map(|body| Body::new(Bounded::new(body, MAX_POLL_BYTES, policy.client_timeout)));
+                let polled = AssertUnwindSafe(usher_app::poll(engine.clone(), request)).catch_unwind().await;
+                observer.polled();
+                return polled.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response());
+            }
             _ => {}
         }
         let (client, lang) = (policy.proxies.client(peer, request.headers()), request::language(request.headers()));
@@ -121,6 +131,10 @@ impl Edge {
     }
 }
 
+fn is_json(headers: &HeaderMap) -> bool {
+    headers.get(CONTENT_TYPE).is_some_and(|kind| kind == "application/json")
+}
+
 fn max_bytes(path: &str) -> usize {
     match path {
         _ if path.starts_with("/api/v1/admin/roster") => MAX_UPLOAD_BYTES,
@@ -133,7 +147,7 @@ fn readiness(engine: &Engine) -> Response {
     if engine.is_ready() { "ready".into_response() } else { StatusCode::SERVICE_UNAVAILABLE.into_response() }
 }
 
-/// Pages set their own content security policy, which holds a nonce.
+/// Pages set their own content security policy.
 fn protect_page(headers: &mut HeaderMap, https: bool) {
     let mut fill = |name: HeaderName, value: &'static str| {
         headers.entry(name).or_insert(HeaderValue::from_static(value));
