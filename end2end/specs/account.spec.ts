@@ -140,3 +140,13 @@ test("the language follows the browser until the reader chooses", async ({ open 
   await page.goto("/");
   await expect(page.locator("html")).toHaveAttribute("lang", "en");
 });
+
+test.describe("behind HTTPS", () => {
+  test.use({ server: { command: ["serve", "--public-url", "https://tickets.example"] } });
+
+  test("the session cookie is Secure", async ({ page }) => {
+    const form = { name: "Buyer", email: "buyer@example.com", password: PASSWORD };
+    const reply = await page.request.post("/sign-up", { form, maxRedirects: 0 });
+    expect(reply.headers()["set-cookie"]).toMatch(/^usher_session=.*; Secure$/);
+  });
+});

@@ -135,3 +135,11 @@ test("a waiting page whose WASM cannot load still moves on", async ({ usher, ope
   await ahead.leave();
   await expect(heading(page, "It is your turn")).toBeVisible();
 });
+
+test("a server function answers what it cannot parse with 400, and an unknown token as ended", async ({ page }) => {
+  for (const name of ["poll", "seats"]) {
+    expect((await page.request.post(`/live/${name}`, { data: { token: 7 } })).status()).toBe(400);
+  }
+  const unknown = await page.request.post("/live/poll", { data: { token: "not a token" } });
+  expect(await unknown.json()).toMatchObject({ stage: "Ended" });
+});

@@ -8,7 +8,8 @@ import { DESKTOP, PHONE, expect, test } from "../support/fixtures";
 const browsers = { "on a phone": PHONE, "on a desktop": DESKTOP, "with JavaScript off": { ...PHONE, javaScriptEnabled: false } };
 
 for (const [name, options] of Object.entries(browsers)) {
-  test(`a newcomer signs up, waits, picks seats, tops up and pays ${name}`, async ({ usher, open }) => {
+  test(`a newcomer signs up, waits, picks seats, tops up and pays ${name}`, async ({ usher, open, expectedErrors }) => {
+    expectedErrors.push(/status of 400.*\/reservations\/\d+\/top-up/);
     const concert = await usher.concert({ queue: { activeLimit: 1 } });
     const ahead = await Rival.join(usher, concert);
     const page = await open(undefined, options);

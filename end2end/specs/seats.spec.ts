@@ -6,7 +6,8 @@ import { PHONE, expect, test } from "../support/fixtures";
 import { inDays } from "../support/usher";
 
 for (const javaScriptEnabled of [true, false]) {
-  test(`of two who tap one seat, the loser stays in and takes the next, JavaScript ${javaScriptEnabled ? "on" : "off"}`, async ({ usher, open }) => {
+  test(`of two who tap one seat, the loser stays in and takes the next, JavaScript ${javaScriptEnabled ? "on" : "off"}`, async ({ usher, open, expectedErrors }) => {
+    expectedErrors.push(/status of 409.*\/sections\/1/);
     const concert = await usher.concert();
     const [winner, loser] = [await open(await usher.account()), await open(await usher.account(), { javaScriptEnabled })];
     // Held back until the loser has asked, so that the server, not a refresh, brings the news.

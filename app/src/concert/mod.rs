@@ -18,9 +18,10 @@ pub fn routes() -> Router {
     Router::new().route("/", get(home::show)).route("/concerts/{concert}", get(detail::show))
 }
 
-/// The style that gives a poster its colour. Steps of the golden angle keep neighbours apart.
+/// The style that gives a poster its colour. Neighbours differ.
 pub fn hue(concert: ConcertId) -> String {
-    format!("--hue:{}", (150 + concert.0 % 360 * 137) % 360)
+    const HUES: [u16; 7] = [320, 285, 185, 345, 225, 150, 255];
+    format!("--hue:{}", HUES[concert.0.unsigned_abs() as usize % HUES.len()])
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::call::{Answer, Unanswered, ask};
 use super::seat_map::{FREE, MINE, SeatMap};
 use crate::text;
 
-/// Longer rows scroll sideways at full size; shorter ones are narrowed to fit a phone.
+/// Under a thumb, longer rows scroll sideways at full size; shorter ones are narrowed to fit a phone.
 const FITTING_ROW: u32 = 11;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -73,7 +73,8 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
         </div>
     };
     // A waiting page that reloads by itself must not come to rest on a busy moment.
-    let page = visit.page(title).narrow().refused(Some(refusal)).refresh(passes.then_some(RETRY_SECONDS));
+    let refresh = (passes && !visit.is_post).then_some(RETRY_SECONDS);
+    let page = visit.page(title).narrow().refused(Some(refusal)).refresh(refresh);
     let mut response = page.render(content).into_response();
     if passes {
         response.headers_mut().insert(RETRY_AFTER, HeaderValue::from(RETRY_SECONDS));

@@ -34,6 +34,7 @@ pub struct Visit {
     pub(super) assets: Arc<Assets>,
     /// The page that the person is on; for a post, the one that held the form.
     uri: Uri,
+    pub(super) is_post: bool,
 }
 
 /// Middleware: identifies the visitor on the way in, and turns a refusal into a page on the way out.
@@ -42,11 +43,12 @@ pub async fn receive(State(Shared { engine, assets }): State<Shared>, mut reques
     let visitor = |_| Caller { lang: request::language(request.headers()), ..Caller::default() };
     let caller = identified.clone().unwrap_or_else(visitor);
     let lang = caller.lang;
-    let uri = match *request.method() {
-        Method::GET | Method::HEAD => request.uri().clone(),
-        _ => request.headers().get(REFERER).and_then(|value| Uri::try_from(value.as_bytes()).ok()).unwrap_or_default(),
+    let is_post = request.method() == Method::POST;
+    let uri = match request.headers().get(REFERER) {
+        _ if !is_post => request.uri().clone(),
+        referer => referer.and_then(|value| Uri::try_from(value.as_bytes()).ok()).unwrap_or_default(),
     };
-    let visit = Visit { engine, caller, lang, address: request::address(request.extensions()), assets, uri };
+    let visit = Visit { engine, caller, lang, address: request::address(request.extensions()), assets, uri, is_post };
     match identified {
         // A session that has ended is no fault: its owner is a visitor again.
         Err(refusal) if refusal.code != Code::Unauthenticated => failure::page(&visit, &refusal),
