@@ -9,6 +9,7 @@ export default defineConfig(
   { ignores: ["end2end/test-results"] },
   js.configs.recommended,
   { files: ["frontend/static/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["end2end/stand-ins/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -61,7 +61,11 @@ CREATE TABLE employees (
     epoch BIGINT NOT NULL
 ) WITHOUT ROWID;
 
-CREATE TABLE wallets (account TEXT PRIMARY KEY, balance BIGINT NOT NULL CHECK (balance >= 0)) WITHOUT ROWID;
+CREATE TABLE wallets (
+    account TEXT PRIMARY KEY,
+    balance BIGINT NOT NULL CHECK (balance >= 0),
+    card BIGINT NOT NULL CHECK (card >= 0)
+) WITHOUT ROWID;
 
 CREATE TABLE entries (
     id BIGINT PRIMARY KEY,
@@ -70,9 +74,53 @@ CREATE TABLE entries (
     amount BIGINT NOT NULL,
     balance_after BIGINT NOT NULL,
     at BIGINT NOT NULL,
-    note TEXT
+    note TEXT,
+    card BIGINT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX entries_by_account ON entries (account, id);
+
+CREATE TABLE voucher_batches (
+    id BIGINT PRIMARY KEY,
+    label TEXT NOT NULL,
+    amount BIGINT NOT NULL,
+    issued BIGINT NOT NULL,
+    redeemed BIGINT NOT NULL,
+    revoked BIGINT NOT NULL,
+    created_at BIGINT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE vouchers (digest TEXT PRIMARY KEY, batch BIGINT NOT NULL, entry BIGINT) WITHOUT ROWID;
+
+CREATE TABLE card_payments (
+    id BIGINT PRIMARY KEY,
+    reference TEXT NOT NULL,
+    account TEXT NOT NULL,
+    amount BIGINT NOT NULL,
+    reservation BIGINT,
+    state TEXT NOT NULL,
+    gateway_key TEXT,
+    checkout_url TEXT,
+    entry BIGINT,
+    returned BIGINT NOT NULL CHECK (returned <= amount),
+    created_at BIGINT NOT NULL,
+    due_at BIGINT,
+    trouble TEXT
+) WITHOUT ROWID;
+CREATE INDEX card_payments_by_account ON card_payments (account, id);
+CREATE INDEX card_payments_by_due ON card_payments (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE card_returns (
+    id BIGINT PRIMARY KEY,
+    payment BIGINT NOT NULL,
+    account TEXT NOT NULL,
+    amount BIGINT NOT NULL,
+    state TEXT NOT NULL,
+    reversal BIGINT,
+    created_at BIGINT NOT NULL,
+    due_at BIGINT,
+    trouble TEXT
+) WITHOUT ROWID;
+CREATE INDEX card_returns_by_due ON card_returns (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE concerts (
     id BIGINT PRIMARY KEY,
@@ -173,6 +221,7 @@ CREATE TABLE tickets (
 ) WITHOUT ROWID;
 -- The last defence against selling a seat twice. A batch writes its refunds before its new tickets.
 CREATE UNIQUE INDEX tickets_by_seat ON tickets (date, seat) WHERE refund IS NULL;
+CREATE INDEX tickets_by_refund ON tickets (date, refund) WHERE refund IS NOT NULL;
 
 CREATE TABLE lectures (
     id BIGINT PRIMARY KEY,
@@ -230,8 +279,9 @@ CREATE TABLE letters (
     recipient TEXT NOT NULL,
     topic TEXT NOT NULL,
     created_at BIGINT NOT NULL,
-    due_at BIGINT NOT NULL,
+    due_at BIGINT,
     attempts BIGINT NOT NULL,
-    last_error TEXT
+    last_error TEXT,
+    written_to TEXT
 ) WITHOUT ROWID;
-CREATE INDEX letters_by_due ON letters (due_at);
+CREATE INDEX letters_by_due ON letters (due_at, id);

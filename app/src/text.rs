@@ -1,25 +1,7 @@
 //! Numbers, money and spans of time as people read them, on the server and in the browser alike.
 
 use usher_domain::Lang;
-
-/// `1,234,567`.
-pub fn grouped(number: impl Into<i64>) -> String {
-    let number = number.into();
-    let mut text = number.to_string();
-    let first_digit = usize::from(number < 0);
-    let mut end = text.len();
-    while end > first_digit + 3 {
-        end -= 3;
-        text.insert(end, ',');
-    }
-    text
-}
-
-/// `50,000원` or `₩50,000`.
-pub fn won(amount: i64, lang: Lang) -> String {
-    let sign = if amount < 0 { "−" } else { "" };
-    [sign, lang.pick("", "₩"), &grouped(amount.saturating_abs()), lang.pick("원", "")].concat()
-}
+pub use usher_domain::wording::{grouped, seat, won};
 
 /// `3석`, `1 seat` or `3 seats`.
 pub fn seats(count: u32, lang: Lang) -> String {
@@ -32,12 +14,6 @@ pub fn seats_left(count: u32, lang: Lang) -> String {
         0 => lang.pick("남은 좌석 없음", "No seats left").to_owned(),
         _ => seats(count, lang) + lang.pick(" 남음", " left"),
     }
-}
-
-/// A seat as one looks for it in the hall: `3열 7번` or `Row 3, seat 7`.
-pub fn seat(row: u32, seat: u32, lang: Lang) -> String {
-    [lang.pick("", "Row "), &row.to_string(), lang.pick("열 ", ", seat "), &seat.to_string(), lang.pick("번", "")]
-        .concat()
 }
 
 /// A countdown: `4:05`, `1:04:05`, or days and hours when it is that far off.

@@ -45,4 +45,6 @@ ids! {
     /// A line of the ledger. A payment is known by its line.
     EntryId(i64) as Integer;
     LectureId(i64) as Integer;
+    VoucherBatchId(i64) as Integer;
+    CardPaymentId(i64) as Integer;
 }

@@ -34,6 +34,7 @@ words! {
         DeactivateEmployee,
         ActivateEmployee,
         IssueVouchers,
+        RevokeVouchers,
     }
 }
 

@@ -7,6 +7,7 @@ mod macros;
 
 pub mod account;
 pub mod concert;
+pub mod funding;
 pub mod idempotency;
 pub mod input;
 pub mod journal;
@@ -18,6 +19,7 @@ pub mod secret;
 pub mod state;
 pub mod ticket;
 pub mod wallet;
+pub mod wording;
 
 mod caller;
 mod id;

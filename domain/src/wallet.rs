@@ -1,4 +1,4 @@
-//! Balances and the ledger. Money moves only through [`post`].
+//! Balances and the ledger. Money moves only through [`post`] and [`post_card`].
 
 use std::ops::RangeInclusive;
 
@@ -24,6 +24,8 @@ words! {
 row! {
     Wallet in "wallets" (account: AccountId) {
         balance: Won,
+        /// The part of the balance that came from a card and is unspent.
+        card: Won,
     }
 
     Entry in "entries" (id: EntryId) {
@@ -33,6 +35,8 @@ row! {
         balance_after: Won,
         at: Instant,
         note: Option<Text>,
+        /// The part of the amount that is card money.
+        card: Won,
     }
 }
 
@@ -94,13 +98,36 @@ pub fn post(
     amount: Won,
     note: Option<Text>,
 ) -> Decision<Entry> {
-    let mut wallet = world.require::<Wallet>(&account)?;
-    wallet.balance = wallet.balance + amount;
+    let wallet = world.require::<Wallet>(&account)?;
+    let card = match kind {
+        // Money paid back by hand must not go back to the card as well.
+        EntryKind::Withdrawal => amount.max(-wallet.card),
+        // Card money is spent last, as it is the only money that its owner can take out again.
+        _ => (wallet.balance + amount - wallet.card).min(Won::ZERO),
+    };
+    write_line(world, wallet, kind, (amount, card), note)
+}
+
+/// Money that comes from a card, or when negative goes back to it.
+pub(crate) fn post_card(world: &mut World, account: AccountId, amount: Won) -> Decision<Entry> {
+    let kind = if amount < Won::ZERO { EntryKind::Withdrawal } else { EntryKind::Charge };
+    let wallet = world.require::<Wallet>(&account)?;
+    write_line(world, wallet, kind, (amount, amount), None)
+}
+
+fn write_line(
+    world: &mut World,
+    Wallet { account, balance, card: unspent }: Wallet,
+    kind: EntryKind,
+    (amount, card): (Won, Won),
+    note: Option<Text>,
+) -> Decision<Entry> {
+    let wallet = Wallet { account, balance: balance + amount, card: unspent + card };
     if wallet.balance < Won::ZERO {
         return Err(Code::InsufficientBalance.into());
     }
     let id = EntryId(world.next(Sequence::Entry));
-    let entry = Entry { id, account, kind, amount, balance_after: wallet.balance, at: world.now, note };
+    let entry = Entry { id, account, kind, amount, balance_after: wallet.balance, at: world.now, note, card };
     world.put(wallet);
     world.insert(entry.clone());
     Ok(entry)

@@ -25,6 +25,14 @@ pub enum Error {
     BackupOfPostgres,
     #[error("{0} is not a time zone: use a name such as Asia/Seoul")]
     UnknownZone(String),
+    #[error("--toss-url must be an https:// address, or http:// on this machine")]
+    TossUrl,
+    #[error("cannot make the client for Toss Payments: {0}")]
+    TossClient(reqwest::Error),
+    #[error("--smtp-url must look like smtps://user:password@mail.example.com: {0}")]
+    SmtpUrl(lettre::transport::smtp::Error),
+    #[error("--mail-from must look like `Tickets <tickets@example.com>`: {0}")]
+    MailFrom(lettre::address::AddressError),
     #[error("this node is too far behind the change log")]
     Behind,
     #[error("the database did not answer in time")]

@@ -14,7 +14,9 @@ use crate::{
     account::{Credentials, Hasher},
     activity::Activity,
     changes::Follower,
+    funding::Gateway,
     limit::Limits,
+    mail::Mailer,
     store::Store,
     trend::Trends,
     writer::{self, Lanes},
@@ -29,6 +31,8 @@ pub struct Config {
     /// The operator's own key, which is an organiser's.
     pub api_key: Option<String>,
     pub clock: Clock,
+    pub gateway: Option<Gateway>,
+    pub mailer: Option<Mailer>,
 }
 
 /// A handle on a running node. Clones are cheap.
@@ -50,6 +54,8 @@ pub struct Node {
     pub(crate) limits: Limits,
     pub(crate) activity: Activity,
     pub(crate) trends: Trends,
+    pub(crate) gateway: Option<Gateway>,
+    pub(crate) mailer: Option<Mailer>,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -64,7 +70,7 @@ impl Deref for Engine {
 
 impl Engine {
     /// Migrates the database and loads the views. Nothing happens by itself until [`Engine::start_schedulers`].
-    pub async fn open(Config { database, site, api_key, clock }: Config) -> Result<Self, Error> {
+    pub async fn open(Config { database, site, api_key, clock, gateway, mailer }: Config) -> Result<Self, Error> {
         let zone = Zone::get(&site.zone).map_err(|_| Error::UnknownZone(site.zone.to_string()))?;
         let store = Store::open(&database, true).await?;
         store.migrate(site.demo).await?;
@@ -84,6 +90,8 @@ impl Engine {
             clock,
             activity: Activity::default(),
             trends: Trends::default(),
+            gateway,
+            mailer,
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }));

@@ -7,6 +7,7 @@ use usher_domain::{
     Instant,
     account::{Link, Session},
     idempotency::Answer,
+    mail::{KEPT_DAYS, Letter},
     state::Kept,
 };
 
@@ -17,6 +18,8 @@ const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 const LINES_EVERY: Duration = Duration::from_millis(250);
 const REFUNDS_EVERY: Duration = Duration::from_secs(1);
 const TRENDS_EVERY: Duration = Duration::from_secs(2);
+const MAIL_EVERY: Duration = Duration::from_secs(1);
+const CARDS_EVERY: Duration = Duration::from_secs(5);
 const HOLDS_EVERY: Duration = Duration::from_secs(10);
 /// The most rows that one step of a job gives the writer.
 pub(crate) const STEP_ROWS: usize = 500;
@@ -30,6 +33,8 @@ impl Engine {
             engine.sample_trends();
             Ok(())
         });
+        self.every(MAIL_EVERY, |engine| async move { engine.send_mail().await });
+        self.every(CARDS_EVERY, |engine| async move { engine.settle_cards().await });
         self.every(HOLDS_EVERY, |engine| async move { engine.record_lapses().await });
         self.every(HOLDS_EVERY, |engine| async move { engine.tidy().await });
     }
@@ -39,6 +44,8 @@ impl Engine {
         self.catch_up().await?;
         self.settle_lines().await?;
         self.refund_canceled_dates().await?;
+        self.settle_cards().await?;
+        self.send_mail().await?;
         self.record_lapses().await?;
         self.tidy().await
     }
@@ -63,6 +70,7 @@ impl Engine {
         self.limits.tidy();
         self.delete_expired::<Answer>("expires_at", |answer| answer.expires_at).await?;
         self.delete_expired::<Link>("expires_at", |link| link.expires_at).await?;
+        self.delete_expired::<Letter>("id", |letter| letter.created_at.plus_days(KEPT_DAYS)).await?;
         // All sessions last equally long, so the oldest id is the first to expire.
         self.delete_expired::<Session>("id", |session| session.expires_at).await
     }

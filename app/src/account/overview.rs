@@ -29,6 +29,7 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
         engine.ledger(caller, id, PageQuery::of(LEDGER_ROWS)),
     )?;
+    let balance = wallet::balance_card(visit, profile.balance, funding).await?;
     let cards = orders.contents.iter().map(|order| ticket::order_card(order, lang)).collect::<Result<Vec<_>, _>>()?;
     let all = ledger
         .has_next
@@ -45,7 +46,7 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
                 {ui::pager(visit, &orders)}
             </div>
             <div class="stack loose">
-                {wallet::balance_card(visit, profile.balance, funding)}
+                {balance}
                 <section class="stack">
                     <div class="row spread"><h2>{lang.pick("이용 내역", "Ledger")}</h2> {all}</div>
                     {wallet::ledger_table(visit, &ledger.contents)}
@@ -60,6 +61,14 @@ fn news(visit: &Visit) -> Option<Html> {
     let lang = visit.lang;
     let news = [
         ("top-up", lang.pick("충전했습니다.", "Your balance is topped up.")),
+        ("voucher", lang.pick("상품권을 등록했습니다.", "The voucher is redeemed.")),
+        (
+            "sent-back",
+            lang.pick(
+                "카드로 돌려보냈습니다. 카드사에 반영되기까지 며칠 걸릴 수 있습니다.",
+                "The money is sent back. Your card may take a few days to show it.",
+            ),
+        ),
         ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
         ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
         ("verification", lang.pick("인증 메일을 보냈습니다.", "A confirmation link is on its way.")),

@@ -19,6 +19,8 @@ pub struct Funds {
     pub balance: i64,
     /// What the top-up field starts with; none where points cannot be had for the asking.
     pub offer: Option<String>,
+    /// Whether a card pays what the balance lacks.
+    pub by_card: bool,
     /// Sent with the next top-up, so that a second click or a retry credits nothing more.
     pub key: String,
 }
@@ -68,6 +70,10 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
         });
     };
     let on_pay = move |event: SubmitEvent| {
+        // A card payment leaves for the gateway's window, as the plain form does.
+        if funds.get_untracked().by_card {
+            return;
+        }
         event.prevent_default();
         browser::spawn(async move {
             if let Err(reason) = ask(pay(bill.reservation), lang).await {
@@ -81,10 +87,13 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
         let lacking = bill.amount - funds.balance;
         let clock = lang.pick("결제까지 남은 시간", "Your seats are held for").to_owned();
         let lapsed = lang.pick("시간이 지나 좌석이 해제되었습니다.", "Time ran out and the seats were released.");
-        let amount = text::won(bill.amount, lang);
+        let (action, amount, (before, after)) = match funds.by_card {
+            true => ("/card-payment", lacking, lang.pick(("카드로 ", " 결제하기"), ("Pay ", " by card"))),
+            false => ("/payment", bill.amount, lang.pick(("", " 결제하기"), ("Pay ", ""))),
+        };
         let urgency = if seconds <= HURRY_SECONDS { "timer warn" } else { "timer" };
         let can_top_up = lacking > 0 && funds.offer.is_some();
-        let pay_class = if lacking > 0 { "button block" } else { "button primary block" };
+        let pay_class = if lacking > 0 && !funds.by_card { "button block" } else { "button primary block" };
         view! {
             <div class="card stack" hidden=seconds == 0>
                 {timer(clock, seconds, urgency, lang)}
@@ -93,9 +102,9 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
                 <form method="post" action=path.clone() + "/top-up" hidden=!can_top_up on:submit=on_top_up>
                     {top_up_fields(funds, lang)}
                 </form>
-                <form method="post" action=path.clone() + "/payment" on:submit=on_pay>
+                <form method="post" action=path.clone() + action on:submit=on_pay>
                     <button id="pay" class=pay_class>
-                        {[lang.pick("", "Pay "), &amount, lang.pick(" 결제하기", "")].concat()}
+                        {[before, &text::won(amount, lang), after].concat()}
                     </button>
                 </form>
             </div>

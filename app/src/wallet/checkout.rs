@@ -33,6 +33,14 @@ pub async fn payment_posted(visit: Visit, Path(id): Path<ReservationId>) -> Repl
     }
 }
 
+pub async fn card_posted(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
+    let order = visit.engine.order(&visit.caller, id).await?;
+    match visit.engine.pay_by_card(&buyer(&visit, &order).await, id).await {
+        Ok(window) => redirect(&*window.checkout_url),
+        Err(refusal) => page(&visit, id, Some(&refusal), None).await,
+    }
+}
+
 /// Lets the seats go, and returns to the grid that they came from.
 pub async fn cancel(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
     let order = visit.engine.order(&visit.caller, id).await?;
@@ -51,7 +59,8 @@ pub async fn pay(visit: &Visit, id: ReservationId) -> Outcome<()> {
 
 pub async fn top_up_for(visit: &Visit, id: ReservationId, amount: &str, key: &str) -> Outcome<Funds> {
     let order = visit.engine.order(&visit.caller, id).await?;
-    super::top_up(visit, amount, key).await?;
+    let (caller, charge) = super::charge(visit, amount, key)?;
+    visit.engine.top_up(&caller, charge).await?;
     funds(visit, &order).await
 }
 
@@ -64,7 +73,8 @@ async fn funds(visit: &Visit, order: &Order) -> Outcome<Funds> {
     let balance = visit.engine.balance(&visit.caller, order.user_id).await?.balance;
     let offer = (order.amount - balance).0.clamp(*CHARGE_WON.start(), *CHARGE_WON.end());
     let offer = (visit.engine.site().top_up == TopUp::Free).then(|| text::grouped(offer));
-    Ok(Funds { balance: balance.0, offer, key: ui::retry_key() })
+    let by_card = visit.engine.site().top_up == TopUp::Toss && balance < order.amount;
+    Ok(Funds { balance: balance.0, offer, by_card, key: ui::retry_key() })
 }
 
 async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, typed: Option<&str>) -> Reply {

@@ -1,13 +1,15 @@
 //! Money: the checkout, the balance with its top-up, and the ledger.
 
+mod card;
 mod checkout;
 mod ledger;
 
 use axum::Router;
 use axum::routing::{get, post};
 use leptos::prelude::*;
+use usher_domain::funding::RedeemForm;
 use usher_domain::wallet::ChargeForm;
-use usher_domain::{TopUp, Won};
+use usher_domain::{Caller, TopUp, Won};
 use usher_engine::Outcome;
 
 pub use checkout::{pay, top_up_for};
@@ -25,43 +27,72 @@ pub fn routes() -> Router {
         .route("/reservations/{reservation}/cancel", post(checkout::cancel))
         .route("/account/ledger", get(ledger::show))
         .route("/account/top-up", post(top_up_posted))
+        .route("/account/vouchers", post(voucher_posted))
+        .route("/account/card-returns", post(card::send_back))
+        .route("/reservations/{reservation}/card-payment", post(checkout::card_posted))
+        .route("/card-payments/return", get(card::come_back))
+        .route("/card-payments/{payment}", get(card::show))
 }
 
-/// Adds free points, once for each `key` and amount.
-async fn top_up(visit: &Visit, typed: &str, key: &str) -> Outcome<()> {
+/// A top-up that happens once for each `key` and amount.
+fn charge(visit: &Visit, typed: &str, key: &str) -> Outcome<(Caller, ChargeForm)> {
     let amount = ui::whole_number(typed).map_err(|fault| fault.at("amount"))?;
-    let caller = visit.once(key, &amount.to_string())?;
-    visit.engine.top_up(&caller, ChargeForm { amount: amount as f64 }).await.map(drop)
+    Ok((visit.once(key, &amount.to_string())?, ChargeForm { amount: amount as f64 }))
 }
 
 async fn top_up_posted(visit: Visit, form: Form) -> Reply {
-    match top_up(&visit, form.text("amount"), form.text("key")).await {
-        Ok(()) => redirect("/account?done=top-up"),
+    let next = async {
+        let (caller, charge) = charge(&visit, form.text("amount"), form.text("key"))?;
+        match visit.engine.site().top_up {
+            TopUp::Toss => Ok(visit.engine.top_up_by_card(&caller, charge).await?.checkout_url),
+            _ => visit.engine.top_up(&caller, charge).await.map(|_| "/account?done=top-up".into()),
+        }
+    };
+    match next.await {
+        Ok(next) => redirect(&*next),
+        Err(refusal) => account::overview(&visit, &form.refused(refusal)?).await,
+    }
+}
+
+async fn voucher_posted(visit: Visit, form: Form) -> Reply {
+    match visit.engine.redeem(&visit.caller, visit.address, RedeemForm { code: form.text("code").into() }).await {
+        Ok(_) => redirect("/account?done=voucher"),
         Err(refusal) => account::overview(&visit, &form.refused(refusal)?).await,
     }
 }
 
 /// The account page's balance, with the ways to add to it.
-pub fn balance_card(visit: &Visit, balance: Won, form: &Form) -> Html {
-    let lang = visit.lang;
-    let free = (visit.engine.site().top_up == TopUp::Free).then(|| {
+pub async fn balance_card(visit: &Visit, balance: Won, form: &Form) -> Outcome<Html> {
+    let (lang, how) = (visit.lang, visit.engine.site().top_up);
+    let (label, card) = match how {
+        TopUp::Toss => {
+            (lang.pick("카드로 충전", "Top up by card"), Some(visit.engine.card_money(&visit.caller).await?))
+        }
+        _ => (lang.pick("충전", "Top up"), None),
+    };
+    let top_up = (how != TopUp::Off).then(|| {
         view! {
             <form class="stack" method="post" action="/account/top-up">
                 {form.key()}
                 {form.field("amount", lang.pick("충전할 금액 (원)", "Top-up amount (won)")).required().number()}
-                <button class="button">{lang.pick("충전", "Top up")}</button>
+                <button class="button">{label}</button>
             </form>
         }
     });
-    view! {
+    Ok(view! {
         <section class="card stack">
             <div>
                 <h2 class="muted small">{lang.pick("내 잔액", "Your balance")}</h2>
                 <p class="amount" id="balance">{ui::won(balance, lang)}</p>
             </div>
             {form.summary()}
-            {free}
+            {top_up}
+            {card.map(|money| card::card_money(visit, money, form))}
+            <form class="stack" method="post" action="/account/vouchers">
+                {form.field("code", lang.pick("상품권 번호", "Voucher code")).autocomplete("off").required().text()}
+                <button class="button">{lang.pick("상품권 등록", "Redeem")}</button>
+            </form>
         </section>
     }
-    .html()
+    .html())
 }

@@ -75,7 +75,7 @@ impl Account {
         let mut random = [0; 10];
         world.rng.fill_bytes(&mut random);
         let id = AccountId(uuid::Builder::from_unix_timestamp_millis(world.now.0 as u64, &random).into_uuid());
-        world.insert(Wallet { account: id, balance: Won::ZERO });
+        world.insert(Wallet { account: id, balance: Won::ZERO, card: Won::ZERO });
         Self {
             id,
             name,

@@ -5,7 +5,7 @@ use crate::{
     Caller, Code, ConcertId, DateId, Decision, Fault, Instant, World,
     input::{self, Checks},
     journal::{self, Action},
-    mail::{self, Recipient, Topic},
+    mail::{self, Topic},
     queue::Sale,
     seating, secret,
     state::Sequence,
@@ -121,7 +121,7 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
 
     if date.starts_at != before.starts_at {
         date.moved_at = Some(world.now);
-        mail::post(world, Recipient::TicketHolders { date: id }, Topic::DateMoved { date: id });
+        mail::post_to_holders(world, id, Topic::DateMoved { date: id });
     }
     journal::record(world, caller, Action::EditDate, format_args!("{} #{id}", concert.name));
     world.put(date);
@@ -135,7 +135,7 @@ pub fn cancel_date(world: &mut World, caller: &Caller, id: DateId) -> Decision<(
     if date.canceled_at.is_none() {
         let concert = world.require::<Concert>(&date.concert)?;
         journal::record(world, caller, Action::CancelDate, format_args!("{} #{id}", concert.name));
-        mail::post(world, Recipient::TicketHolders { date: id }, Topic::DateCanceled { date: id });
+        mail::post_to_holders(world, id, Topic::DateCanceled { date: id });
         world.put(Date { canceled_at: Some(world.now), ..date });
     }
     Ok(())

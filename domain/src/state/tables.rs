@@ -4,6 +4,7 @@ use super::{AnyTable, Mirrored, Row, Schema, Stop, Table, Views};
 use crate::{
     account::{Account, ApiKey, Employee, Handle, Link, Session},
     concert::{Concert, Date},
+    funding::{CardPayment, CardReturn, Voucher, VoucherBatch},
     idempotency::Answer,
     journal::Deed,
     lecture::{Application, Lecture, LectureText, Waiter},
@@ -17,6 +18,7 @@ use crate::{
 words! {
     pub enum Sequence {
         Application,
+        CardPayment,
         Concert,
         Date,
         Deed,
@@ -29,6 +31,7 @@ words! {
         Reservation,
         Session,
         Ticket,
+        VoucherBatch,
         Waiter,
     }
 }
@@ -143,6 +146,10 @@ tables! {
         employees: Employee => Nothing,
         wallets: Wallet => Nothing,
         entries: Entry => Nothing,
+        voucher_batches: VoucherBatch => Nothing,
+        vouchers: Voucher => Nothing,
+        card_payments: CardPayment => Nothing,
+        card_returns: CardReturn => Nothing,
         reservations: Reservation => Nothing,
         tickets: Ticket => Nothing,
         lecture_texts: LectureText => Nothing,

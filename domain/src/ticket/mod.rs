@@ -8,8 +8,8 @@ mod refund;
 pub use door::{Admission, CheckInForm, check_in, undo_check_in};
 pub(crate) use order::order;
 pub use order::{Order, OrderStatus, TicketRow};
-pub(crate) use payment::issue;
 pub use payment::{IssuedTicket, Receipt, pay};
+pub(crate) use payment::{issue, payable};
 pub use refund::{Refund, refund, refund_canceled};
 
 use crate::{AccountId, DateId, EntryId, Instant, ReservationId, SeatNumber, Text, TicketId, Won, secret};

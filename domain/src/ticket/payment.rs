@@ -40,6 +40,14 @@ pub fn pay(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<Ma
     }
     let token = queue::admitted(world, caller)?;
     token.admits(reservation.account, Some(reservation.concert))?;
+    payable(world, &reservation)?;
+    let receipt = issue(world, reservation)?;
+    token.end(world);
+    Ok(Made::new(receipt))
+}
+
+/// Refuses all but a live hold on a date that still stands.
+pub(crate) fn payable(world: &mut World, reservation: &Reservation) -> Decision<()> {
     match reservation.state_at(world.now) {
         ReservationState::Held => {}
         ReservationState::Lapsed => return Err(Code::HoldExpired.into()),
@@ -48,9 +56,7 @@ pub fn pay(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<Ma
     if world.require::<Date>(&reservation.date)?.canceled_at.is_some() {
         return Err(Code::SaleClosed.into());
     }
-    let receipt = issue(world, reservation)?;
-    token.end(world);
-    Ok(Made::new(receipt))
+    Ok(())
 }
 
 /// Debits the wallet and makes the held seats tickets.

@@ -60,6 +60,42 @@ SELECT 'ledger line ' || id FROM (
 --- A ledger line moves money the wrong way
 SELECT 'ledger line ' || id FROM entries WHERE CASE WHEN kind IN ('PAYMENT', 'WITHDRAWAL') THEN amount > 0 ELSE amount < 0 END;
 
+--- A wallet's card money is not the sum of its ledger's, or is more than its balance
+SELECT 'account ' || account FROM (
+    SELECT account, card, balance - card AS other FROM wallets UNION ALL SELECT account, -card, 0 FROM entries
+) sides GROUP BY account HAVING sum(card) <> 0 OR min(other) < 0;
+
+--- Card money came in or went back without exactly one payment or return of that account and amount
+SELECT 'ledger line ' || COALESCE(id, 0) || ', account ' || account FROM (
+    SELECT id, account, amount, card, 1 AS sign FROM entries WHERE card > 0 OR (kind = 'WITHDRAWAL' AND note IS NULL)
+    UNION ALL SELECT entry, account, amount, amount, -1 FROM card_payments WHERE state = 'PAID' OR entry IS NOT NULL
+    UNION ALL SELECT id, account, -amount, -amount, -1 FROM card_returns
+    UNION ALL SELECT reversal, account, amount, amount, -1 FROM card_returns WHERE state = 'REFUSED' OR reversal IS NOT NULL
+) sides GROUP BY id, account, amount, card HAVING sum(sign) <> 0;
+
+--- A card payment miscounts what went back, or more went back than it brought
+SELECT 'card payment ' || p.id FROM card_payments p
+LEFT JOIN (SELECT payment, sum(amount) AS amount FROM card_returns WHERE state <> 'REFUSED' GROUP BY payment) r ON r.payment = p.id
+WHERE p.returned <> COALESCE(r.amount, 0) OR p.returned > CASE WHEN p.state = 'PAID' THEN p.amount ELSE 0 END;
+
+--- A voucher was not credited exactly once, at its value
+SELECT 'ledger line ' || id FROM (
+    SELECT id, amount, 1 AS sign FROM entries WHERE kind = 'CHARGE' AND note IS NOT NULL
+    UNION ALL SELECT v.entry, b.amount, -1 FROM vouchers v JOIN voucher_batches b ON b.id = v.batch WHERE v.entry IS NOT NULL
+) sides GROUP BY id, amount HAVING sum(sign) <> 0;
+
+--- A batch miscounts its vouchers
+SELECT 'batch ' || id FROM (
+    SELECT id, issued, redeemed FROM voucher_batches
+    UNION ALL SELECT batch, -count(*), -count(entry) FROM vouchers GROUP BY batch
+) sides GROUP BY id HAVING sum(issued) <> 0 OR sum(redeemed) <> 0;
+
+--- A withdrawal by hand is not in the record of what staff did exactly once
+SELECT 'account ' || subject FROM (
+    SELECT account || ': ₩' || CAST(-amount AS TEXT) AS subject, 1 AS sign FROM entries WHERE kind = 'WITHDRAWAL' AND note IS NOT NULL
+    UNION ALL SELECT subject, -1 FROM deeds WHERE action = 'WITHDRAW'
+) sides GROUP BY subject HAVING sum(sign) <> 0;
+
 --- A concert's revenue is not its payments less its refunds
 SELECT 'concert ' || concert FROM (
     SELECT concert, revenue AS amount FROM sales

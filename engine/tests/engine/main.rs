@@ -6,13 +6,17 @@ mod site;
 
 mod accounts;
 mod audit;
+mod cards;
 mod holds;
 mod lectures;
+mod mail;
 mod money;
 mod on_sale;
 mod queue;
 mod races;
 mod simulation;
+mod stand_in;
 mod store;
 mod tickets;
+mod vouchers;
 mod zones;

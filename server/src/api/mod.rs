@@ -7,6 +7,7 @@ mod concert;
 mod document;
 mod door;
 mod envelope;
+mod funding;
 mod lecture;
 mod lecture_rows;
 mod param;
@@ -44,7 +45,7 @@ fn subjects() -> [(&'static str, Routes); 10] {
         ("Concerts", concert::routes()),
         ("Queue", queue::routes()),
         ("Seats", seating::routes()),
-        ("Wallet", wallet::routes()),
+        ("Wallet", wallet::routes().merge(funding::routes())),
         ("Tickets", ticket::routes()),
         ("Door", door::routes()),
         ("Lectures", lecture::routes().merge(applicant::routes())),

@@ -1,8 +1,10 @@
 //! Balances and the ledger.
 
 use axum::body::Body;
+use axum::http::StatusCode;
+use usher_domain::funding::Checkout;
 use usher_domain::wallet::{Balance, ChargeForm, CreditForm, LedgerRow};
-use usher_domain::{AccountId, Page, PageQuery};
+use usher_domain::{AccountId, Page, PageQuery, TopUp};
 use utoipa_axum::routes;
 
 use super::{Call, Id, Reply, Routes};
@@ -27,13 +29,16 @@ async fn show_wallet(call: Call) -> Reply {
 
 /// Top up.
 ///
-/// Needs an ACTIVE `Queue-Token` of any concert.
+/// Needs an ACTIVE `Queue-Token` of any concert. Where the site takes cards, it is 202 with the gateway's window.
 #[utoipa::path(
     post, path = "/api/v1/wallet/charges", request_body = ChargeForm,
-    responses((status = 201, body = Balance))
+    responses((status = 201, body = Balance), (status = 202, body = Checkout))
 )]
 async fn charge_wallet(mut call: Call, body: Body) -> Reply {
     let form = call.read(body).await?;
+    if call.engine.site().top_up == TopUp::Toss {
+        return call.reply(StatusCode::ACCEPTED, call.engine.charge_card(&call.caller, form).await?);
+    }
     call.created(call.engine.charge(&call.caller, form).await?)
 }
 

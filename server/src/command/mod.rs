@@ -3,6 +3,7 @@
 mod maintain;
 mod options;
 mod serve;
+mod services;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -12,6 +12,7 @@ use usher_domain::{Audience, Site, TopUp};
 use usher_engine::Config;
 use usher_engine::zone::Zone;
 
+use super::services::Services;
 use crate::http::{Policy, TrustedProxies};
 
 const API_KEY_CHARS: usize = 32;
@@ -72,6 +73,9 @@ pub struct Serving {
     #[arg(value_parser = one_of([("off", TopUp::Off), ("free", TopUp::Free), ("toss", TopUp::Toss)]))]
     top_up: TopUp,
 
+    #[command(flatten)]
+    services: Services,
+
     /// Who may read lectures
     #[arg(long, env = "USHER_LECTURES", default_value = "staff", value_name = "WHO", ignore_case = true)]
     #[arg(value_parser = one_of([("staff", Audience::Staff), ("public", Audience::Public)]))]
@@ -97,7 +101,8 @@ pub struct Serving {
 
 /// Secrets are variables only: arguments can be read by every user of the machine.
 pub const SECRETS_HELP: &str = "Secrets, as variables only:
-  USHER_API_KEY  An organiser's API key, of 32 characters or more";
+  USHER_API_KEY          An organiser's API key, of 32 characters or more
+  USHER_TOSS_SECRET_KEY  The secret key for --top-up toss";
 
 impl Serving {
     pub fn config(&self, bound: SocketAddr, demo: bool) -> anyhow::Result<Config> {
@@ -108,15 +113,16 @@ impl Serving {
                 .is_none_or(|key| key.len() >= API_KEY_CHARS && key.bytes().all(|byte| byte.is_ascii_graphic())),
             "USHER_API_KEY must be {API_KEY_CHARS} or more ASCII characters without spaces: `openssl rand -hex 24` makes one"
         );
+        let (gateway, mailer) = (self.services.gateway(self.top_up, demo)?, self.services.mailer()?);
         let site = Site {
             zone: self.zone.as_str().into(),
             public_url: self.address.public_url(bound).into(),
             top_up: self.top_up,
             lectures: self.lectures,
+            sends_mail: mailer.is_some(),
             demo,
-            ..Site::default()
         };
-        Ok(Config { database: self.database.url.clone(), site, api_key, ..Config::default() })
+        Ok(Config { database: self.database.url.clone(), site, api_key, gateway, mailer, ..Config::default() })
     }
 
     pub fn policy(&self) -> Policy {
@@ -128,7 +134,7 @@ impl Serving {
     }
 }
 
-fn secret(variable: &str) -> Option<String> {
+pub fn secret(variable: &str) -> Option<String> {
     std::env::var(variable).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
