@@ -13,11 +13,13 @@ const PLACES: &[(&str, &str, &str, Rule)] = &[
     ("/admin/concerts", "공연", "Concerts", Caller::organiser),
     ("/admin/orders", "주문", "Orders", Caller::organiser),
     ("/admin/people", "회원", "People", Caller::organiser),
+    ("/admin/vouchers", "상품권", "Vouchers", Caller::organiser),
     ("/admin/door", "입장", "Door", Caller::door_staff),
     ("/admin/lectures", "강연", "Lectures", Caller::lecture_organiser),
     ("/admin/roster", "직원 명부", "Roster", Caller::lecture_organiser),
     ("/admin/staff", "운영진", "Staff", Caller::organiser),
     ("/admin/keys", "API 키", "API keys", Caller::organiser),
+    ("/admin/services", "메일·카드", "Mail and cards", Caller::organiser),
     ("/admin/journal", "작업 기록", "Journal", Caller::organiser),
 ];
 
@@ -42,6 +44,8 @@ const DONE: &[(&str, &str, &str)] = &[
     ("withdrawn", "출금을 기록했습니다.", "The withdrawal is recorded."),
     ("erased", "개인정보를 삭제했습니다.", "The personal data is erased."),
     ("revoked", "키를 폐기했습니다.", "The key is revoked."),
+    ("vouchers-revoked", "남은 상품권의 사용을 중지했습니다.", "The unused codes are revoked."),
+    ("mail-retried", "곧 다시 보냅니다.", "They are being tried again."),
     ("called-off", "강연을 취소했습니다.", "The lecture is called off."),
     ("signed-up", "신청했습니다.", "They have a place."),
     ("waitlisted", "대기자로 등록했습니다.", "They are on the waitlist."),

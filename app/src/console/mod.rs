@@ -11,7 +11,9 @@ mod keys;
 mod lecture;
 mod orders;
 mod people;
+mod services;
 mod staff;
+mod vouchers;
 mod widgets;
 
 use axum::Router;
@@ -28,6 +30,8 @@ pub fn routes() -> Router {
         .route("/admin/people/{id}", get(people::show).post(people::change))
         .route("/admin/door", get(door::choose))
         .route("/admin/door/{date}", get(door::show).post(door::answer))
+        .route("/admin/vouchers", get(vouchers::show).post(vouchers::change))
+        .route("/admin/services", get(services::show).post(services::retry))
         .route("/admin/staff", get(staff::show).post(staff::change))
         .route("/admin/keys", get(keys::show).post(keys::change))
         .route("/admin/journal", get(journal::show))
