@@ -1,0 +1,144 @@
+// Putting things right from the console, and every staff and lecture page under axe.
+
+import { Rival, button, heading, link } from "../support/buyer";
+import { inspect } from "../support/checks";
+import { DESKTOP, PHONE, expect, test } from "../support/fixtures";
+import { REFUSED_FORM, confirm, fill, lecture, purchase, row, said, setUp, uploadRoster } from "../support/staff";
+import { inDays } from "../support/usher";
+
+test("an order is found by its code, one ticket is refunded, and the journal says by whom", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const { tickets } = await purchase(usher, concert, "홍길동", 1, 2);
+  await purchase(usher, concert, "Test Buyer", 3);
+  await link(page, "Orders").click();
+  await fill(page, { "Name, e-mail or ticket code": tickets[1].code.toLowerCase() });
+  await button(page, "Search").click();
+  await expect(page.locator("tbody tr")).toHaveText([/홍길동/]);
+  await link(page, /^Order \d/).click();
+  await confirm(row(page, "seat 2"), "Refund", "Refund the ticket");
+  await expect(page.locator("tbody tr")).toHaveText([/Valid/, /Refunded/]);
+  await link(page, "홍길동").click();
+  await expect(heading(page, "Balance ₩450,000")).toBeVisible();
+  await link(page, "Journal").click();
+  await expect(row(page, "Refunded a ticket")).toContainText("Test Organiser");
+});
+
+test("credit that is sent four times is added once; then it is withdrawn and the account erased", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  await usher.api("POST", "/accounts", { body: { email: "buyer@example.com", name: "Test Buyer", password: "long enough" } });
+  await page.goto("/admin/people?q=BUYER");
+  await link(page, "Test Buyer").click();
+  await fill(page, { "Amount (won)": "10,000" });
+  const [sent] = await Promise.all([page.waitForRequest((request) => request.method() === "POST"), button(page, "Add credit").click()]);
+  for (const reply of await Promise.all([1, 2, 3].map(() => page.request.fetch(sent)))) expect(reply.ok()).toBe(true);
+  await page.reload();
+  await expect(heading(page, "Balance ₩10,000")).toBeVisible();
+
+  await confirm(page, "Erase", "Erase for good");
+  await said(page, "The balance must be paid back first.");
+  await fill(page, { "Amount (won)": "20,000", Reason: "Paid back in cash" });
+  await button(page, "Record a withdrawal").click();
+  await expect(page.getByLabel("Amount")).toHaveAccessibleDescription(/more than the balance/);
+  await fill(page, { "Amount (won)": "10000" });
+  await button(page, "Record a withdrawal").click();
+  await expect(row(page, "Paid back in cash")).toContainText("−₩10,000");
+  await button(page, "Issue a password reset link").click();
+  expect((await fetch(await page.locator(".secret").innerText())).status).toBe(200);
+  await confirm(page, "Erase", "Erase for good");
+  await expect(heading(page, "Erased account")).toBeVisible();
+});
+
+test("a key works within its role until it is revoked", async ({ page, usher }) => {
+  await setUp(page, usher);
+  await link(page, "API keys").click();
+  await fill(page, { Name: "Intranet" });
+  await page.getByLabel("Role").selectOption({ label: "Lectures only" });
+  await button(page, "Issue the key").click();
+  const as = { userId: "", accessToken: await page.locator(".secret").innerText() };
+  await usher.api("GET", "/lectures", { as });
+  await expect(usher.api("POST", "/admin/concerts", { as, body: {} })).rejects.toThrow("403");
+  await confirm(page, "Revoke", "Revoke the key");
+  await said(page, "The key is revoked.");
+  await expect(usher.api("GET", "/lectures", { as })).rejects.toThrow("401");
+});
+
+const looks = {
+  "phone-ko-light": { ...PHONE, locale: "ko-KR", colorScheme: "light" },
+  "desktop-en-light": { ...DESKTOP, locale: "en-GB", colorScheme: "light" },
+  "phone-en-dark": { ...PHONE, locale: "en-GB", colorScheme: "dark" },
+} as const;
+
+for (const [look, options] of Object.entries(looks)) {
+  test(`the concert console is accessible: ${look}`, async ({ page: first, usher, open }) => {
+    test.slow();
+    const page = await open(await setUp(first, usher), options);
+    const sections = [
+      { name: "VIP", rows: 5, seatsPerRow: 10, price: 99_000 },
+      { name: "R", rows: 12, seatsPerRow: 40, price: 77_000 },
+    ];
+    const dates = [30, 31].map((days) => ({ startsAt: inDays(days), venue: "Lantern Hall", sections }));
+    const concert = await usher.concert({ dates, queue: { activeLimit: 2 }, refundFees: [{ withinDays: 7, percent: 10 }] });
+    const draft = await usher.concert({ name: "W".repeat(255), published: false });
+    const { account, reservationId } = await purchase(usher, concert, "홍길동", 4, 5, 6);
+    const [desk, date] = [`concerts/${concert.concertId}`, concert.dates[0].dateId];
+    await (await Rival.join(usher, concert)).hold(14, 15);
+    for (let waiting = 0; waiting < 4; waiting++) await Rival.join(usher, concert);
+    await usher.api("POST", `/admin/dates/${date}/blocks`, { body: { seatNumbers: [41, 42, 43, 50] } });
+    const pages = {
+      concerts: "concerts",
+      new: "concerts/new",
+      draft: `concerts/${draft.concertId}`,
+      settings: `${desk}/settings`,
+      dates: `${desk}/dates`,
+      "new-date": `${desk}/dates/new`,
+      date: `${desk}/dates/${date}`,
+      seats: `${desk}/dates/${date}/seats`,
+      live: desk,
+      orders: "orders",
+      order: `orders/${reservationId}`,
+      people: "people",
+      person: `people/${account.userId}`,
+      staff: "staff",
+      keys: "keys",
+      journal: "journal",
+      doors: "door",
+    };
+    for (const [name, path] of Object.entries(pages)) {
+      await page.goto(`/admin/${path}`);
+      await page.locator("summary").first().evaluateAll((steps) => steps.forEach((step) => (step as HTMLElement).click()));
+      await inspect(page, `${look}-admin-${name}`);
+    }
+  });
+
+  test(`the lecture pages are accessible: ${look}`, async ({ page: first, usher, open }) => {
+    test.slow();
+    const page = await open(await setUp(first, usher), options);
+    const employee = await open(await usher.account({ name: "성춘향", traineeId: "00001" }), options);
+    const [full, roomy] = [await lecture(usher, "꿀벌에게 배우는 분산 시스템", 1), await lecture(usher, "What moss knows about uptime", 40, 3)];
+    for (const path of [`${full}/trainees/10007`, `${full}/waitlist/00001`, `${roomy}/trainees/00001`, `${roomy}/trainees/6`]) {
+      await usher.api("POST", `/lectures/${path}`);
+    }
+    await page.goto("/admin/roster/import");
+    await inspect(page, `${look}-admin-import`);
+    await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n123456,Test Employee,employee@example.com\n");
+    await page.locator(".notice.warn").waitFor();
+    await inspect(page, `${look}-admin-import-warning`);
+    await page.locator("form:has([name=warned]) button").click();
+    const invitation = await page.locator(".secret").first().innerText();
+    await inspect(page, `${look}-admin-import-links`);
+
+    const visits = [
+      [page, { roster: "/admin/roster", lectures: "/admin/lectures", new: "/admin/lectures/new" }],
+      [page, { applicants: `/admin/lectures/${full}`, edit: `/admin/lectures/${full}/edit` }],
+      [employee, { list: "/lectures", waiting: `/lectures/${full}`, placed: `/lectures/${roomy}`, mine: "/lectures/mine", invitation }],
+    ] as const;
+    for (const [person, pages] of visits) {
+      for (const [name, path] of Object.entries<string>(pages)) {
+        await person.goto(path);
+        await inspect(person, `${look}-lecture-${name}`);
+      }
+    }
+  });
+}

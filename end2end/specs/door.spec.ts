@@ -1,0 +1,129 @@
+// The door: typed codes, names, the camera, and what door staff cannot do.
+
+import type { Page } from "@playwright/test";
+import { button, link } from "../support/buyer";
+import { inspect } from "../support/checks";
+import { PHONE, expect, test } from "../support/fixtures";
+import { appoint, confirm, fill, purchase, sessionOf, setUp } from "../support/staff";
+
+async function enter(page: Page, typed: string): Promise<void> {
+  await fill(page, { "Ticket code or name": typed });
+  await page.keyboard.press("Enter");
+}
+
+function verdict(page: Page, kind: "yes" | "no" | "neither", text: RegExp): Promise<void> {
+  return expect(page.locator(`#answer .verdict.${kind}`)).toHaveText(text);
+}
+
+for (const javaScriptEnabled of [true, false]) {
+  test(`each ticket gets in once, JavaScript ${javaScriptEnabled ? "on" : "off"}`, async ({ page: organiser, usher, open }) => {
+    await setUp(organiser, usher);
+    const [concert, other] = [await usher.concert(), await usher.concert({ name: "Paper Moon" })];
+    const [good, refunded, named] = (await purchase(usher, concert, "홍길동", 1, 2, 3)).tickets;
+    const [elsewhere] = (await purchase(usher, other, "Test Buyer", 1)).tickets;
+    await usher.api("POST", `/tickets/${refunded.ticketId}/refund`);
+    const page = await open(await sessionOf(await appoint(organiser, open, "Door staff")), { ...PHONE, javaScriptEnabled });
+    // axe is a script itself.
+    const look = (name: string) => (javaScriptEnabled ? inspect(page, `door-${name}`) : undefined);
+    await page.goto("/admin");
+    await link(page, /Midnight Orchard/).click();
+
+    await enter(page, good.code.toLowerCase().replaceAll("-", " "));
+    await verdict(page, "yes", /Let in.*홍길동.*Row 1, seat 1/);
+    await look("yes");
+    await enter(page, good.code);
+    await verdict(page, "no", /Already used.*First entry \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
+    await look("no");
+    await confirm(page, "Was that a mistake?", "Undo the entry");
+    await verdict(page, "neither", /Entry undone/);
+    for (const [typed, answer] of [
+      ["rubbish", /No ticket found/],
+      [refunded.code, /Refunded/],
+      [elsewhere.code, /Wrong date/],
+      [`${named.ticketId}-AAAA-AAAA-AAAA-AAAA`, /Not a ticket/],
+    ] as const) {
+      await enter(page, typed);
+      await verdict(page, "no", answer);
+    }
+
+    await enter(page, "길동");
+    await expect(button(page, "Check in")).toHaveCount(2);
+    await look("names");
+    await button(page, "Check in").last().click();
+    await verdict(page, "yes", /Row 1, seat 3/);
+    await enter(page, named.code);
+    await verdict(page, "no", /Already used/);
+  });
+}
+
+test("a yes whose reply was lost is a yes again", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_FAILED/);
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const [{ code }] = (await purchase(usher, concert, "Test Buyer", 1)).tickets;
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await page.route("**/admin/door/*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await enter(page, code);
+  await verdict(page, "neither", /Not checked/);
+  await button(page, "Check").click();
+  await verdict(page, "yes", /Let in/);
+});
+
+test("door staff can do nothing else, and nothing once the role is gone", async ({ page: organiser, usher, open }) => {
+  await setUp(organiser, usher);
+  const concert = await usher.concert();
+  const { account, reservationId, tickets } = await purchase(usher, concert, "Test Buyer", 1);
+  const page = await appoint(organiser, open, "Door staff");
+  await expect(page.getByRole("navigation", { name: "Console" }).getByRole("link")).toHaveText(["Door"]);
+  const [desk, order, person] = [`concerts/${concert.concertId}`, `orders/${reservationId}`, `people/${account.userId}`];
+  const lists = ["concerts", "orders", "people", "lectures", "roster", "roster/import", "staff", "keys", "journal"];
+  for (const path of [...lists, desk, `${desk}/figures`, order, person]) {
+    expect((await page.request.get(`/admin/${path}`)).status(), path).toBe(403);
+  }
+  const posts = { [desk]: { do: "pause" }, [order]: { ticket: tickets[0].ticketId }, keys: { name: "Mine", role: "organiser" } };
+  for (const [path, form] of Object.entries(posts)) {
+    expect((await page.request.post(`/admin/${path}`, { form: form as Record<string, string> })).status(), path).toBe(403);
+  }
+
+  await organiser.getByLabel("Test Colleague: role").selectOption({ label: "No role" });
+  await button(organiser, "Change").click();
+  await expect.poll(async () => (await page.request.get("/admin/door")).status()).toBe(403);
+});
+
+test("the camera reads a buyer's ticket, once for as long as it stays in sight", async ({ page, usher, open, playwright, launchOptions, watch }, info) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const { account, reservationId, tickets } = await purchase(usher, concert, "홍길동", 7);
+  const buyer = await open(account, { viewport: { width: 640, height: 640 } });
+  await buyer.goto(`/reservations/${reservationId}/tickets/${tickets[0].ticketId}`);
+  await buyer.getByRole("img", { name: "QR code" }).evaluate((code) => {
+    code.scrollIntoView({ block: "center" });
+    code.style.rotate = "12deg";
+  });
+  // One JPEG is a film of one frame, which Chromium plays in a loop.
+  const film = info.outputPath("ticket.mjpeg");
+  await buyer.screenshot({ path: film, type: "jpeg", quality: 50 });
+
+  const args = ["--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${film}`];
+  const browser = await playwright.chromium.launch({ ...launchOptions, args });
+  try {
+    const context = await browser.newContext({ ...PHONE, permissions: ["camera"], storageState: await page.context().storageState() });
+    watch(context);
+    const door = await context.newPage();
+    let scans = 0;
+    door.on("request", (request) => (scans += Number(request.method() === "POST")));
+    await door.goto(`${usher.url}/admin/door/${concert.dates[0].dateId}`);
+    await button(door, "Scan with the camera").click();
+    await verdict(door, "yes", /Let in.*홍길동.*Row 1, seat 7/);
+    await inspect(door, "door-camera");
+    const played = () => door.locator("video").evaluate((video: HTMLVideoElement) => video.currentTime);
+    await expect.poll(played).toBeGreaterThan((await played()) + 3);
+    expect(scans).toBe(1);
+
+    await door.reload();
+    await button(door, "Scan with the camera").click();
+    await verdict(door, "no", /Already used/);
+  } finally {
+    await browser.close();
+  }
+});

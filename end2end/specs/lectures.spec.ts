@@ -1,0 +1,132 @@
+// Lectures from both sides: the roster and its invitations, applying, the waitlist and the ranking.
+
+import { PASSWORD, button, heading, link } from "../support/buyer";
+import { live } from "../support/checks";
+import { PHONE, expect, test } from "../support/fixtures";
+import { REFUSED_FORM, appoint, confirm, evening, fill, lecture, row, said, setUp, uploadRoster } from "../support/staff";
+
+const ROSTER = "사번,이름,이메일\n00006,홍길동,gildong@example.com\n00007,Test Employee,employee@example.com\n";
+
+test("an invited employee applies, another waits and moves up", async ({ page, usher, open, expectedErrors }) => {
+  expectedErrors.push(/status of 404.*invitations/);
+  await setUp(page, usher);
+  await page.goto("/admin/lectures/new");
+  await fill(page, { Title: "Bees", Speaker: "Test Speaker", Location: "Room 3", Start: evening(2), Places: "1", Description: "<b>Buzz</b>" });
+  await button(page, "Save").click();
+  await expect(heading(page, "Applicants 0 / 1")).toBeVisible();
+  await page.goto("/admin/roster/import");
+  await uploadRoster(page, ROSTER);
+  await said(page, "Imported 2: 2 new, 0 changed.");
+  const [download] = await Promise.all([page.waitForEvent("download"), link(page, "Download the links").click()]);
+  expect(download.suggestedFilename()).toBe("invitations.xlsx");
+  const invitations = await page.locator(".secret").allInnerTexts();
+
+  const [first, second] = [await open(undefined, { ...PHONE, javaScriptEnabled: false }), await open()];
+  for (const [index, employee] of [first, second].entries()) {
+    await employee.goto(invitations[index]);
+    await employee.getByLabel("Choose a password").fill(PASSWORD);
+    await button(employee, "Accept the invitation").click();
+    await link(employee, /Bees.*1 place left/).click();
+  }
+  await expect(first.getByText("<b>Buzz</b>")).toBeVisible();
+  await button(first, "Apply").click();
+  await said(first, "You have a place.");
+  await button(second, "Join the waitlist").click();
+  await said(second, "Number 1 on the waitlist");
+  await second.goto("/lectures/mine");
+  await link(second, /Bees.*Number 1 on the waitlist/).click();
+
+  await confirm(first, "Cancel", "Give up my place");
+  await said(second, "You have a place.");
+  await expect(button(first, "Join the waitlist")).toBeVisible();
+  await first.goto(invitations[0]);
+  await expect(first.getByText("This invitation was used")).toBeVisible();
+});
+
+test("a stale form is told that the lecture is full, and offered the waitlist", async ({ usher, open, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  const key = await lecture(usher, "Bees", 1);
+  const page = await open(await usher.account({ traineeId: "A" }), { javaScriptEnabled: false });
+  await page.goto(`/lectures/${key}`);
+  await usher.api("POST", `/lectures/${key}/trainees/B`);
+  await button(page, "Apply").click();
+  await said(page, "filled up in the meantime");
+  await button(page, "Join the waitlist").click();
+  await said(page, "Number 1 on the waitlist");
+  await confirm(page, "Leave the waitlist", "Give up my position");
+  await expect(page.getByText("0 waiting")).toBeVisible();
+});
+
+test("the ranking changes in a second browser, and the focus stays", async ({ usher, open, expectedErrors }) => {
+  const [bees, moss] = [await lecture(usher, "Bees", 5), await lecture(usher, "Moss", 5)];
+  for (const key of [bees, moss]) await usher.api("POST", `/lectures/${key}/trainees/C`);
+  const [watcher, applicant] = [await open(await usher.account({ traineeId: "A" })), await open(await usher.account({ traineeId: "B" }))];
+  await watcher.goto("/lectures");
+  await live(watcher);
+  const ranking = watcher.getByRole("region", { name: "Most popular now" }).getByRole("listitem");
+  await expect(ranking).toHaveText([/Moss\s*1/, /Bees\s*1/]);
+  await link(watcher, /Bees.*4 places left/).focus();
+
+  await applicant.goto(`/lectures/${bees}`);
+  await button(applicant, "Apply").click();
+  await expect(ranking).toHaveText([/Bees\s*2/, /Moss\s*1/]);
+  await expect(link(watcher, /Bees.*3 places left/)).toBeFocused();
+
+  expectedErrors.push(/net::ERR_/);
+  await usher.kill();
+  await said(watcher, "no longer updating");
+  await usher.start();
+  await expect(watcher.getByText("no longer updating")).toBeHidden();
+});
+
+test("a bad roster names its row, and lost zeros are warned of before the import", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  await page.goto("/admin/roster/import");
+  await uploadRoster(page, `${ROSTER}00008,No Address,nowhere\n`);
+  await expect(page.locator("input[type=file]")).toHaveAccessibleDescription(/row 4/i);
+  await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n10007,Test Employee,employee@example.com\n");
+  await said(page, "leading zeros");
+  const roster = await page.context().newPage();
+  await roster.goto("/admin/roster");
+  await expect(roster.getByText("No employees found.")).toBeVisible();
+  await button(page, "The numbers are right").click();
+  await said(page, "Imported 2");
+
+  await fill(roster, { "Name, employee number or e-mail": "길동" });
+  await button(roster, "Search").click();
+  await button(roster, "Deactivate").click();
+  await expect(roster.locator("tbody tr")).toHaveText([/홍길동.*Deactivated/]);
+  await button(roster, "Reactivate").click();
+  await confirm(roster, "Reissue", "Make a new link");
+  await page.goto(await roster.locator(".secret").innerText());
+  await button(page, "Use this account").click();
+  await expect(link(page, "My lectures")).toBeVisible();
+});
+
+test("an organiser of lectures runs them, and nothing else", async ({ page: organiser, usher, open }) => {
+  await setUp(organiser, usher);
+  const page = await appoint(organiser, open, "Lectures only");
+  await expect(page.getByRole("navigation", { name: "Console" }).getByRole("link")).toHaveText(["Lectures", "Roster"]);
+  for (const place of ["concerts", "concerts/new", "orders", "people", "door", "staff", "keys", "journal"]) {
+    expect((await page.request.get(`/admin/${place}`)).status(), place).toBe(403);
+  }
+
+  await page.goto(`/admin/lectures/${await lecture(usher, "Bees", 1)}`);
+  for (const [number, action] of [["00006", "Sign them up"], ["00007", "Add to the waitlist"], ["00008", "Add to the waitlist"]]) {
+    await fill(page, { "Employee number": number });
+    await button(page, action).click();
+    await expect(row(page, number)).toBeVisible();
+  }
+  const [download] = await Promise.all([page.waitForEvent("download"), link(page, /XLSX|CSV/).first().click()]);
+  expect(download.suggestedFilename()).toMatch(/\.xlsx$/);
+  await confirm(row(page, "00006"), "Remove", "Take them off the list");
+  await expect(heading(page, "Waitlist 1")).toBeVisible();
+  await link(page, "Edit").click();
+  await fill(page, { Places: "1,000" });
+  await button(page, "Save").click();
+  await expect(heading(page, "Applicants 2 / 1,000")).toBeVisible();
+  await link(page, "Edit").click();
+  await confirm(page, "Call it off", "Call off the lecture");
+  await expect(page.getByText("No lectures yet.")).toBeVisible();
+});
