@@ -31,6 +31,7 @@ test("credit that is sent four times is added once; then it is withdrawn and the
   await page.goto("/admin/people?q=BUYER");
   await link(page, "Test Buyer").click();
   await fill(page, { "Amount (won)": "10,000" });
+  await page.keyboard.press("Enter");
   const [sent] = await Promise.all([page.waitForRequest((request) => request.method() === "POST"), button(page, "Add credit").click()]);
   for (const reply of await Promise.all([1, 2, 3].map(() => page.request.fetch(sent)))) expect(reply.ok()).toBe(true);
   await page.reload();

@@ -93,9 +93,9 @@ test("door staff can do nothing else, and nothing once the role is gone", async 
 test("the camera reads a buyer's ticket, once for as long as it stays in sight", async ({ page, usher, open, playwright, launchOptions, watch }, info) => {
   await setUp(page, usher);
   const concert = await usher.concert();
-  const { account, reservationId, tickets } = await purchase(usher, concert, "홍길동", 7);
+  const { account, tickets } = await purchase(usher, concert, "홍길동", 7);
   const buyer = await open(account, { viewport: { width: 640, height: 640 } });
-  await buyer.goto(`/reservations/${reservationId}/tickets/${tickets[0].ticketId}`);
+  await buyer.goto(`/tickets/${tickets[0].ticketId}`);
   await buyer.getByRole("img", { name: "QR code" }).evaluate((code) => {
     code.scrollIntoView({ block: "center" });
     code.style.rotate = "12deg";

@@ -50,11 +50,13 @@ test("a sale from an empty database: set-up, publish, line, pause, resume, sell-
   await expect(last.getByRole("status")).toContainText("Starting shortly");
 
   await button(page, "Resume admission").click();
+  await link(first, "Go in").click();
   await pickDate(first);
   await hold(first, 1, 2);
   await figure(page, "Seats held", "2");
   await figure(page, "Inside", "1");
   await pay(first);
+  await link(second, "Go in").click();
   await pickDate(second);
   await hold(second, 3);
   await pay(second);
@@ -129,7 +131,7 @@ test.describe("with JavaScript off and no way to pay", () => {
   test("a date is added, moved and cancelled, each with due warning", async ({ page, usher, expectedErrors }) => {
     expectedErrors.push(REFUSED_FORM);
     await setUp(page, usher);
-    const concert = await usher.concert();
+    const concert = await usher.concert({ dates: [{ startsAt: `${evening(30)}:07`, venue: "Lantern Hall", price: 50_000 }] });
     const { account } = await purchase(usher, concert, "Test Buyer", 1, 2);
     await page.goto(`/admin/concerts/${concert.concertId}/dates/new`);
     await fill(page, { Start: evening(60), Venue: "Paper Theatre" });

@@ -63,7 +63,13 @@ async function scan(stream, read) {
     const side = Math.min(width, height);
     if (!side) continue;
     context.drawImage(video, (width - side) / 2, (height - side) / 2, side, side, 0, 0, FRAME_PIXELS, FRAME_PIXELS);
-    const code = read(FRAME_PIXELS, context.getImageData(0, 0, FRAME_PIXELS, FRAME_PIXELS).data);
+    let code;
+    try {
+      code = read(FRAME_PIXELS, context.getImageData(0, 0, FRAME_PIXELS, FRAME_PIXELS).data);
+    } catch {
+      // The reader panics on some shapes that only resemble a code. The next frame will be another.
+      continue;
+    }
     if (!code) continue;
     if (code !== last.code || performance.now() - last.seenAt > GONE_MILLIS) {
       if (busy) continue;

@@ -40,7 +40,7 @@ const DONE: &[(&str, &str, &str)] = &[
     ("released", "제외했던 좌석을 다시 판매합니다.", "The blocked seats are back on sale."),
     ("given", "초대권을 발급했습니다.", "The tickets are in their account."),
     ("refunded", "환불했습니다.", "The ticket is refunded."),
-    ("credited", "적립했습니다.", "The credit is added."),
+    ("credited", "지급했습니다.", "The credit is added."),
     ("withdrawn", "출금을 기록했습니다.", "The withdrawal is recorded."),
     ("erased", "개인정보를 삭제했습니다.", "The personal data is erased."),
     ("revoked", "키를 폐기했습니다.", "The key is revoked."),

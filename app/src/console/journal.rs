@@ -51,7 +51,7 @@ fn wording(action: Action, lang: Lang) -> &'static str {
         Action::GiveSeats => ("초대권 발급", "Gave seats away"),
         Action::Refund => ("티켓 환불", "Refunded a ticket"),
         Action::UndoCheckIn => ("입장 취소", "Undid an entry"),
-        Action::Credit => ("적립", "Added credit"),
+        Action::Credit => ("잔액 지급", "Added credit"),
         Action::Withdraw => ("출금", "Recorded a withdrawal"),
         Action::ImportAccounts => ("계정 가져오기", "Imported accounts"),
         Action::SetRole => ("권한 변경", "Set a role"),

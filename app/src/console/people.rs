@@ -8,7 +8,8 @@ use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
 use super::draft::{once, sent_by};
 use super::frame::frame;
 use super::widgets::{
-    all, asked, card, fields, heading, hint, link, over, paging, post, row, search, secret, table, text, titled,
+    all, asked, card, fields, heading, hint, link, no_default_button, over, paging, post, row, search, secret, table,
+    text, titled,
 };
 use super::{orders, staff};
 use crate::page::{Reply, Visit};
@@ -108,13 +109,14 @@ fn wallet(person: &Profile, form: &Form, lang: Lang) -> Html {
     let typed = sent_by(form, &["credit", "withdraw"]).unwrap_or(Form::new(lang));
     let reason = typed.field("reason", lang.pick("사유", "Reason"));
     let money = post([
+        no_default_button(),
         typed.key(),
         fields([
             typed.field("amount", lang.pick("금액(원)", "Amount (won)")).required().number(),
             reason.hint(lang.pick("출금에는 꼭 필요합니다.", "A withdrawal needs one.")).text(),
         ]),
         row([
-            submit("credit", lang.pick("적립", "Add credit"), "primary"),
+            submit("credit", lang.pick("지급", "Add credit"), "primary"),
             submit("withdraw", lang.pick("출금 기록", "Record a withdrawal"), ""),
         ]),
         hint(lang.pick(

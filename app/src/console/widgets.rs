@@ -39,6 +39,11 @@ pub fn post(parts: impl IntoIterator<Item = Html>) -> Html {
     view! { <form method="post" class="stack">{all(parts)}</form> }.html()
 }
 
+/// Goes first in a form whose buttons do opposite things, so that Enter presses none of them.
+pub fn no_default_button() -> Html {
+    view! { <button disabled hidden></button> }.html()
+}
+
 pub fn hint(text: &str) -> Html {
     view! { <p class="hint">{text}</p> }.html()
 }

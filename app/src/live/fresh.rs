@@ -41,11 +41,12 @@ async fn fetch(source: &str) -> Result<String, Unanswered> {
     }
 }
 
-/// Keeps the focus on the element with the same id. Someone who is at a control without one is left in peace.
+/// Keeps the focus on the element with the same id. Someone at a control without one, or about to confirm
+/// something, is left in peace.
 async fn replace(html: &str) -> bool {
     let Some(part) = element::<Element>("fresh") else { return false };
     let focused = document().active_element().filter(|active| part.contains(Some(active))).map(|active| active.id());
-    if focused.as_ref().is_some_and(String::is_empty) {
+    if focused.as_ref().is_some_and(String::is_empty) || matches!(part.query_selector("[open]"), Ok(Some(_))) {
         return false;
     }
     part.set_inner_html(html);

@@ -54,6 +54,8 @@ impl<'a> Field<'a> {
 
     fn input_with(self, kind: &str, mode: Option<&str>) -> Html {
         let value = (!matches!(kind, "password" | "file")).then(|| self.form.text(self.name));
+        // Browsers count steps from the first value, so with the usual step a time with seconds could never lose them.
+        let has_seconds = kind == "datetime-local" && value.is_some_and(|time| time.matches(':').count() > 1);
         self.labelled(
             view! {
                 <input
@@ -62,6 +64,7 @@ impl<'a> Field<'a> {
                     name=self.name
                     value=value
                     inputmode=mode
+                    step=has_seconds.then_some("1")
                     autocomplete=self.autocomplete
                     required=self.required
                     autofocus=self.is_first_fault()

@@ -86,8 +86,13 @@ async fn page(desk: &Desk<'_>, form: &Form) -> Reply {
         let button = act("unpublish", &[], lang.pick("초안으로 되돌리기", "Make it a draft again"), "danger");
         confirm(lang.pick("공개 취소", "Unpublish"), consequence, button)
     });
+    // Outside the board, so that no update swallows a press.
+    let pause = match desk.concert.paused {
+        true => act("resume", &[], lang.pick("입장 재개", "Resume admission"), "primary"),
+        false => act("pause", &[], lang.pick("입장 일시 중지", "Pause admission"), ""),
+    };
     let board = fresh::whole(desk.path("/figures"), board(desk).await?, lang);
-    desk.page("", form, [desk.warnings(), all(publish), board, controls(desk, form), all(unpublish)])
+    desk.page("", form, [desk.warnings(), all(publish), pause, board, controls(desk, form), all(unpublish)])
 }
 
 async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
@@ -95,17 +100,13 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
     let trend = desk.visit.engine.trend(&desk.visit.caller, desk.id).await?;
     let minutes = (trend.span.1.millis_since(trend.span.0) + 30_000) / 60_000;
     let charts = all(FIGURES.iter().map(|figure| figure_card(figure, &trend, lang)));
-    let pause = match concert.paused {
-        true => act("resume", &[], lang.pick("입장 재개", "Resume admission"), "primary"),
-        false => act("pause", &[], lang.pick("입장 일시 중지", "Pause admission"), ""),
-    };
     let status = row([
         state(desk.visit, &concert.summary),
         all(concert.paused.then(|| ui::badge(Tone::Warn, lang.pick("일시 중지됨", "Paused")))),
         hint(&text::seats_left(concert.summary.seats_left, lang)),
     ]);
     Ok(view! {
-        <div class="row spread">{status} {pause}</div>
+        {status}
         <div class="figures">{charts}</div>
         {hint(&lang.pick(format!("그래프는 최근 {minutes}분입니다."), format!("The charts show the last {minutes} min.")))}
     }

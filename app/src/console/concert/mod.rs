@@ -139,7 +139,7 @@ impl<'a> Desk<'a> {
 
 fn no_way_to_pay(visit: &Visit) -> Option<Html> {
     let warning = visit.lang.pick(
-        "구매자가 직접 결제할 방법이 없습니다. 상품권을 나눠 주거나, 회원에게 적립해 주거나, 서버를 --top-up toss로 시작해 주세요.",
+        "구매자가 직접 결제할 방법이 없습니다. 상품권을 나눠 주거나, 회원에게 잔액을 지급하거나, 서버를 --top-up toss로 시작해 주세요.",
         "Buyers have no way to pay by themselves. Hand out vouchers, credit their accounts, or start the server with --top-up toss.",
     );
     (visit.engine.site().top_up == TopUp::Off).then(|| ui::notice(Tone::Warn, warning))

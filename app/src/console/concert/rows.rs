@@ -33,7 +33,9 @@ pub fn default_button() -> Html {
 pub fn starts(form: &Form, lang: Lang) -> Html {
     list(form, DATES, lang.pick("회차 추가", "Add a date"), |index| {
         let label = lang.pick(format!("{}회차 시작", index + 1), format!("Start of date {}", index + 1));
-        form.field(&cell(DATES, index, "startsAt"), &label).input("datetime-local")
+        let name = cell(DATES, index, "startsAt");
+        let field = form.field(&name, &label);
+        if index == 0 { field.required() } else { field }.input("datetime-local")
     })
 }
 
@@ -72,11 +74,13 @@ fn group(legend: String, fields: Html) -> Html {
 
 fn list(form: &Form, name: &str, add: &str, row: impl Fn(usize) -> Html) -> Html {
     let more = format!("more-{name}");
-    let count = rows_in(form, name).max(1) + usize::from(form.text("do") == more);
+    let grows = form.text("do") == more;
+    let count = rows_in(form, name).max(1) + usize::from(grows);
+    // The address keeps its fragment, so the anchor is there only now: later it would scroll away from a fault.
     view! {
         <div class="stack">
             {all((0..count).map(row))}
-            <div id=more.as_str()>
+            <div id=grows.then_some(more.as_str())>
                 <button class="button compact" name="do" value=more.as_str() formaction=format!("#{more}") formnovalidate>{add}</button>
             </div>
         </div>

@@ -13,7 +13,7 @@ use usher_domain::{AccountId, Code, ConcertId, DateId, Fault, Lang, Refusal, Sea
 use super::{Desk, ranges};
 use crate::console::draft::once;
 use crate::console::orders;
-use crate::console::widgets::{all, card, fields, hint, post, row, titled};
+use crate::console::widgets::{all, card, fields, hint, no_default_button, post, row, titled};
 use crate::page::{Reply, Visit};
 use crate::text;
 use crate::ui::action::{done, submit};
@@ -124,6 +124,7 @@ fn controls(date: &DateRow, form: &Form, lang: Lang) -> Html {
     let seats = form.field("seats", lang.pick("좌석", "Seats"));
     let guest = form.field("guest", lang.pick("받을 사람의 이메일", "Guest's e-mail"));
     post([
+        no_default_button(),
         form.key(),
         fields([
             form.field("section", lang.pick("구역", "Section")).select(sections.chain([whole])),

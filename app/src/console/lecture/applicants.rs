@@ -64,9 +64,9 @@ async fn page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
             heading(&lecture.name, buttons),
             &format!("{} · {} · {}", when(visit, &lecture), text.location, text.trainer),
         ),
+        all(is_open.then(|| sign_up(form, lecture.places_left() == 0, lang))),
         titled(&taken, [exports(&format!("{}/trainees", path(id)), lang), seated(visit, &applicants)]),
         titled(&waiting, [waitlist(visit, id).await?]),
-        all(is_open.then(|| sign_up(form, lecture.places_left() == 0, lang))),
     ];
     frame(visit, &lecture.name, form, all(content))
 }
