@@ -16,6 +16,8 @@ use crate::{paths, queue, text};
 
 /// The list of counts stops here, whatever a buyer may have.
 const MOST_TOGETHER: u32 = 20;
+/// A longer row gets the page's whole width.
+const ROW_BESIDE_PANEL: u32 = 16;
 
 type Address = Path<(ConcertId, DateId, u32)>;
 
@@ -106,13 +108,14 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
         ),
     };
     let (title, limit) = (lang.pick("좌석 선택", "Choose seats"), concert.seats_per_buyer);
+    let layout = if section.seats_per_row > ROW_BESIDE_PANEL { "stack loose" } else { "split" };
     let chosen = ticked(form).filter(|&number| map.state(number) == FREE).collect();
     let problem = refusal.map(|refusal| ui::explain(refusal, lang)).unwrap_or_default();
 
     visit.page(title).refused(refusal).render(view! {
         {step_heading(Step::Seats, &concert.summary.name, title, lang)}
         {open_hold(&standing, lang)}
-        <div class="split">
+        <div class=layout>
             <div class="stack">
                 <div class="row spread">
                     <strong>{context}</strong>
