@@ -105,19 +105,31 @@ fn line(row: u32, values: [&str; 3]) -> Result<Line, Cause> {
     // `="007"` and `'007` are how HR systems keep Excel from dropping zeros.
     let unwrapped = number.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let number = unwrapped.or(number.strip_prefix('\'')).unwrap_or(number);
-    if is_reformatted(number) {
-        return Err(Cause::Reformatted(number.to_owned()));
+    let number: String = number.chars().map(half_width).collect();
+    if is_reformatted(&number) {
+        return Err(Cause::Reformatted(number));
     }
-    Ok(Line { row, number: number.to_owned(), name: name.to_owned(), email: email.to_owned() })
+    // A name may have been wrapped in its cell, or pasted with no-break spaces.
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    Ok(Line { row, number, name, email: email.chars().map(half_width).collect() })
+}
+
+/// An input method left in full-width mode types `００７` for `007`.
+fn half_width(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
+        _ => character,
+    }
 }
 
 /// `2.02E+11`, `1234.0` or `1,234`: what a spreadsheet made of the number, which would match nobody.
 fn is_reformatted(number: &str) -> bool {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let scientific = number.split_once("E+").or(number.split_once("e+")).is_some_and(|(_, power)| digits(power));
-    let decimal =
-        number.split_once(['.', ',']).is_some_and(|(whole, rest)| digits(whole) && matches!(rest, "0" | "00"));
-    scientific || decimal || (number.contains(',') && number.split(',').all(digits))
+    let is_mark = |character: char| matches!(character, '.' | ',') || character.is_whitespace();
+    let Some((first, rest)) = number.split_once(is_mark).filter(|(first, _)| digits(first)) else { return scientific };
+    let grouped = first.len() <= 3 && rest.split(is_mark).all(|group| group.len() == 3 && digits(group));
+    scientific || grouped || matches!(rest, "0" | "00")
 }
 
 fn refuse_repeats(lines: &[Line]) -> Result<(), Flaw> {

@@ -53,10 +53,19 @@ fn separators_titles_blank_rows_and_spellings_change_nothing() {
         CLEAN.replace("사번,이름,이메일", "Employee No.,FULL NAME,E-mail Address"),
         CLEAN.replace("사번,이름,이메일", "사원 번호 (필수),성 명,메일주소*"),
         CLEAN.replace("00006", "=\"00006\"").replace("00417", "'00417\u{A0}"),
+        CLEAN.replace("00006", "００００６").replace("gil@", "gil＠"),
         "No,email,ID,성명,사번\n1,gil@example.org,gil,홍길동,00006\n2,tom@example.org,tom,김똠,00417".into(),
     ] {
         assert_eq!(people(&text), PEOPLE, "{text}");
     }
+}
+
+#[test]
+fn a_name_that_was_wrapped_or_pasted_has_plain_spaces() {
+    assert_eq!(
+        people("id,name,email\n2027.01,\"Lu\u{A0}de\r\nOrtiz\",lu@example.org"),
+        [["2027.01", "Lu de Ortiz", "lu@example.org"]]
+    );
 }
 
 #[test]
@@ -73,6 +82,8 @@ fn what_would_be_misread_is_refused() {
         ("7,\"Lu,lu@example.org\n8,Io,io@example.org", Cause::OpenQuote),
         ("7,#N/A,lu@example.org", Cause::ErrorValue(Column::Name)),
         ("7,L\u{FFFD},lu@example.org", Cause::Encoding),
+        ("1.204,Lu,lu@example.org", Cause::Reformatted("1.204".into())),
+        ("1204.0,Lu,lu@example.org", Cause::Reformatted("1204.0".into())),
         ("2.02E+11,Lu,lu@example.org", Cause::Reformatted("2.02E+11".into())),
         ("\"1,204\",Lu,lu@example.org", Cause::Reformatted("1,204".into())),
     ] {
@@ -191,7 +202,7 @@ proptest! {
     })]
 
     #[test]
-    fn an_exported_roster_reads_back_the_same(number in "[0-9]{1,20}", name in "[가-힣A-Z][가-힣a-z,;|\" ]{0,12}[a-z]") {
+    fn an_exported_roster_reads_back_the_same(number in "[0-9]{1,20}", name in "[가-힣A-Z][가-힣a-z,;|\"]{0,12}[a-z]") {
         let person = [number, name, "a@example.org".to_owned()];
         let table = Table { headings: vec!["사번", "이름", "이메일"], rows: vec![person.clone().map(Cell::Text).into()] };
         for format in [Format::Csv, Format::Xlsx] {

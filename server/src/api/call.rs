@@ -1,6 +1,5 @@
 //! One request to the API: who is calling, what they sent, and how to answer them.
 
-use std::error::Error;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -15,12 +14,12 @@ use serde::de::DeserializeOwned;
 use usher_app::request;
 use usher_domain::idempotency::Retry;
 use usher_domain::queue::QueueToken;
-use usher_domain::{Caller, Code, Fault, Made, Refusal};
+use usher_domain::{Caller, Code, Made, Refusal};
 use usher_engine::zone::Zone;
 use usher_engine::{Download, Engine};
 
 use super::{Refused, Reply, envelope, param};
-use crate::http::CutOff;
+use crate::http;
 
 const QUEUE_TOKEN: HeaderName = HeaderName::from_static("queue-token");
 const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -92,14 +91,7 @@ impl Call {
 
     /// The edge has bounded the body's size and time.
     pub async fn bytes(&mut self, body: Body) -> Result<Bytes, Refusal> {
-        let bytes = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| {
-            let mut causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-            match causes.find_map(|cause| cause.downcast_ref()) {
-                Some(CutOff::TooLarge) => Code::TooLarge.into(),
-                _ => Fault::new("본문이 제때 다 도착하지 않았습니다.", "The body did not arrive whole and in time.")
-                    .at("body"),
-            }
-        })?;
+        let bytes = http::read_body(body).await?;
         self.fingerprint(&bytes)?;
         Ok(bytes)
     }

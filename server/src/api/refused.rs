@@ -1,7 +1,7 @@
 //! The one place where a refusal becomes HTTP.
 
 use axum::Extension;
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{CONTENT_LENGTH, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -71,9 +71,8 @@ impl Refused {
     /// Keeps a status and headers that the router chose, such as 405 with its `Allow`.
     pub fn render_over(self, bare: Response, lang: Lang, path: &str) -> Response {
         let (mut response, (mut bare, _)) = (self.render(lang, path), bare.into_parts());
-        if let Some(allowed) = bare.headers.remove(axum::http::header::ALLOW) {
-            response.headers_mut().insert(axum::http::header::ALLOW, allowed);
-        }
+        bare.headers.remove(CONTENT_LENGTH);
+        response.headers_mut().extend(bare.headers);
         if bare.status != StatusCode::OK {
             *response.status_mut() = bare.status;
         }

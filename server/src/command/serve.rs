@@ -26,6 +26,7 @@ pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     engine.start_schedulers();
     if let Some((listener, recorder)) = metrics {
+        tracing::info!(listen = %listener.local_addr()?, "serving metrics");
         http::serve_metrics(listener, recorder, engine.clone());
     }
 

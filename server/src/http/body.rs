@@ -1,5 +1,6 @@
 //! A request body that is cut off when it is too large or too slow, whoever reads it.
 
+use std::error::Error;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -7,16 +8,29 @@ use std::time::Duration;
 use axum::BoxError;
 use hyper::body::{Body, Bytes, Frame, Incoming, SizeHint};
 use tokio::time::{Sleep, sleep};
+use usher_domain::{Code, Fault, Refusal};
 
 /// A body earns one more second for each of these, so a long upload on a poor line gets through.
 const BYTES_PER_EXTRA_SECOND: f64 = 16_384.0;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum CutOff {
+enum CutOff {
     #[error("the request's body is too large")]
     TooLarge,
     #[error("the request's body came too slowly")]
     TooSlow,
+}
+
+/// Reads a body that is already [`Bounded`].
+pub async fn read_body(body: axum::body::Body) -> Result<Bytes, Refusal> {
+    axum::body::to_bytes(body, usize::MAX).await.map_err(|error| {
+        let mut causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+        match causes.find_map(|cause| cause.downcast_ref()) {
+            Some(CutOff::TooLarge) => Code::TooLarge.into(),
+            _ => Fault::new("본문이 제때 다 도착하지 않았습니다.", "The body did not arrive whole and in time.")
+                .at("body"),
+        }
+    })
 }
 
 pub struct Bounded {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::http::header::{
-    CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
+    CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -17,11 +17,11 @@ use hyper::body::Incoming;
 use tower::{Layer, Service};
 use tower_http::csrf::{CsrfLayer, ProtectionError};
 use usher_app::request::{self, ClientAddress};
-use usher_domain::Code;
+use usher_domain::{Code, Refusal};
 use usher_engine::{Engine, MAX_UPLOAD_BYTES};
 
 use super::TrustedProxies;
-use super::body::Bounded;
+use super::body::{Bounded, read_body};
 use super::observe::Observer;
 use crate::api::{self, Refused};
 use crate::assets;
@@ -31,6 +31,8 @@ const MAX_BODY_BYTES: usize = 1024 * 1024;
 const MAX_UPLOAD_FORM_BYTES: usize = MAX_UPLOAD_BYTES * 3 / 2;
 const MAX_POLL_BYTES: usize = 1024;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// A connection ends when a body is left unread. Unless told, a client would send its next request into it.
+const LAST_REPLY: [(HeaderName, &str); 1] = [(CONNECTION, "close")];
 
 pub struct Policy {
     pub proxies: TrustedProxies,
@@ -106,28 +108,25 @@ impl Edge {
         response
     }
 
-    async fn route(&self, mut request: Request<Incoming>, client: IpAddr) -> Response {
+    async fn route(&self, request: Request<Incoming>, client: IpAddr) -> Response {
         let Shared { policy, api, pages, csrf, .. } = &*self.0;
-        let path = request.uri().path();
-        let (mut router, most) = (if api::serves(path) { api } else { pages }.clone(), max_bytes(path));
-        if request.body().size_hint().lower() > most as u64 {
-            return Refused::from(Code::TooLarge).into_response();
-        }
-        request.extensions_mut().insert(ClientAddress(client));
-        let request = request.map(|body| match body.is_end_stream() {
-            true => Body::empty(),
-            false => Body::new(Bounded::new(body, most, policy.client_timeout)),
-        });
+        let (mut head, body) = request.into_parts();
+        head.extensions.insert(ClientAddress(client));
+        let mut router = if api::serves(head.uri.path()) { api } else { pages }.clone();
+        let upload = upload_limit(head.uri.path()).filter(|_| !body.is_end_stream());
+        let request = match receive(body, upload, policy.client_timeout).await {
+            Ok(body) => Request::from_parts(head, body),
+            Err(refusal) => return (LAST_REPLY, Refused::from(refusal)).into_response(),
+        };
         // A router is always ready, so it is called without asking.
-        if request.method() == Method::GET {
-            let Ok(response) = router.call(request).await;
-            return response;
+        let Ok(mut response) = match *request.method() {
+            Method::GET => router.call(request).await,
+            _ => csrf.layer(router).call(request).await,
+        };
+        if response.extensions().get::<ProtectionError>().is_some() {
+            response = Refused::cross_site().into_response();
         }
-        let Ok(response) = csrf.layer(router).call(request).await;
-        match response.extensions().get::<ProtectionError>() {
-            Some(_) => Refused::cross_site().into_response(),
-            None => response,
-        }
+        if upload.is_some() { (LAST_REPLY, response).into_response() } else { response }
     }
 }
 
@@ -135,11 +134,25 @@ fn is_json(headers: &HeaderMap) -> bool {
     headers.get(CONTENT_TYPE).is_some_and(|kind| kind == "application/json")
 }
 
-fn max_bytes(path: &str) -> usize {
+/// An ordinary body is taken whole before anything answers, which keeps its connection fit for the next request.
+/// An upload is left for its handler to read, once it knows who is sending it.
+async fn receive(body: Incoming, upload: Option<usize>, patience: Duration) -> Result<Body, Refusal> {
+    let most = upload.unwrap_or(MAX_BODY_BYTES);
+    if body.is_end_stream() {
+        return Ok(Body::empty());
+    }
+    if body.size_hint().lower() > most as u64 {
+        return Err(Code::TooLarge.into());
+    }
+    let body = Body::new(Bounded::new(body, most, patience));
+    Ok(if upload.is_some() { body } else { read_body(body).await?.into() })
+}
+
+fn upload_limit(path: &str) -> Option<usize> {
     match path {
-        _ if path.starts_with("/api/v1/admin/roster") => MAX_UPLOAD_BYTES,
-        _ if path.starts_with("/admin/roster") => MAX_UPLOAD_FORM_BYTES,
-        _ => MAX_BODY_BYTES,
+        "/api/v1/admin/roster" | "/api/v1/admin/roster/preview" => Some(MAX_UPLOAD_BYTES),
+        "/admin/roster/import" => Some(MAX_UPLOAD_FORM_BYTES),
+        _ => None,
     }
 }
 

@@ -6,7 +6,7 @@ mod listener;
 mod observe;
 mod proxy;
 
-pub use body::CutOff;
+pub use body::read_body;
 pub use edge::{Edge, Policy};
 pub use listener::{bind, serve};
 pub use observe::{record_metrics, serve_metrics};
