@@ -30,12 +30,15 @@ pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
         http::serve_metrics(listener, recorder, engine.clone());
     }
 
-    match crowd {
-        Some(crowd) => demo::start(&engine, crowd).await.context("cannot set up the demo")?,
-        None => announce(&engine).await?,
-    }
+    let crowd = match crowd {
+        Some(size) => Some(demo::start(&engine, size).await.context("cannot set up the demo")?),
+        None => announce(&engine).await.map(|()| None)?,
+    };
     tracing::info!(listen = %listener.local_addr()?, version = env!("CARGO_PKG_VERSION"), "serving");
     http::serve(listener, Edge::new(engine.clone(), options.policy())?, stop).await;
+    if let Some(crowd) = crowd {
+        crowd.disperse(&engine).await;
+    }
     engine.close().await;
     tracing::info!("stopped");
     Ok(())

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 use rand::{random_bool, random_range};
+use tokio::task::JoinSet;
 use tokio::time::sleep;
 use usher_domain::account::{AccountsForm, ExternalAccount};
 use usher_domain::queue::{QueueStatus, Steering};
@@ -21,7 +22,28 @@ const MAX_LIMIT: i64 = 500;
 const KEPT_UNSOLD: u32 = 35;
 const KEPT_FREE: u32 = 20;
 
-pub async fn gather(engine: &Engine, concert: ConcertId, size: u32) -> Outcome<()> {
+pub struct Crowd {
+    concert: ConcertId,
+    buyers: Vec<Caller>,
+    tasks: JoinSet<()>,
+}
+
+impl Crowd {
+    /// Left in line, they would hold up the next run of the demo.
+    pub async fn disperse(mut self, engine: &Engine) {
+        self.tasks.shutdown().await;
+        let leave = async |buyer: &Caller| {
+            let queue_token = engine.known_standing(buyer, self.concert).map(|standing| standing.token);
+            engine.leave(&Caller { queue_token, ..buyer.clone() }).await
+        };
+        for buyers in self.buyers.chunks(ACCOUNTS_A_STEP) {
+            join_all(buyers.iter().map(leave)).await;
+        }
+    }
+}
+
+pub async fn gather(engine: &Engine, concert: ConcertId, size: u32) -> Outcome<Crowd> {
+    let mut crowd = Crowd { concert, buyers: Vec::new(), tasks: JoinSet::new() };
     let operator = Caller::operator();
     if size > 0 {
         let active_limit = Some((i64::from(size) / WAITING_A_PLACE).clamp(HEADLINE_LIMIT, MAX_LIMIT));
@@ -37,10 +59,11 @@ pub async fn gather(engine: &Engine, concert: ConcertId, size: u32) -> Outcome<(
         let form = AccountsForm { accounts: numbers.iter().map(account).collect() };
         let accounts = engine.import_accounts(&operator, form).await?;
         for buyer in try_join_all(accounts.iter().map(|account| engine.identify(&account.access_token))).await? {
-            tokio::spawn(keep_coming(engine.clone(), buyer, concert));
+            crowd.tasks.spawn(keep_coming(engine.clone(), buyer.clone(), concert));
+            crowd.buyers.push(buyer);
         }
     }
-    Ok(())
+    Ok(crowd)
 }
 
 async fn keep_coming(engine: Engine, mut buyer: Caller, concert: ConcertId) {

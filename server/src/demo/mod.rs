@@ -9,7 +9,7 @@ use usher_domain::PageQuery;
 use usher_engine::Engine;
 
 /// Adds samples when the earlier ones are over, so that there is always something to buy.
-pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<()> {
+pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<crowd::Crowd> {
     let headline = match engine
         .coming_concerts(PageQuery::of(100))?
         .contents
@@ -20,7 +20,7 @@ pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<()> {
         None => concerts::add(engine).await?,
     };
     lectures::add_unless_coming(engine).await?;
-    crowd::gather(engine, headline, crowd).await?;
+    let crowd = crowd::gather(engine, headline, crowd).await?;
     let url = &engine.site().public_url;
     println!(
         "The demo is at {url}\nEverything in it is invented, and anyone who can reach it can enter with one click:
@@ -28,7 +28,7 @@ pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<()> {
   as an employee   {url}/demo/employee
   as an organiser  {url}/demo/organiser"
     );
-    Ok(())
+    Ok(crowd)
 }
 
 /// A local time, so many days from today in the site's zone.

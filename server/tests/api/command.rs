@@ -119,15 +119,24 @@ async fn sigterm_lets_a_request_under_way_finish() {
     let mut late =
         open(&server, &format!("{head}expect: 100-continue\r\ncontent-length: {}\r\n\r\n", body.len())).await;
     late.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill {}", server.process.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    server.terminate();
     server.logged("draining").await;
     late.write_all(body.as_bytes()).await.unwrap();
     assert!(heard(late).await.starts_with("HTTP/1.1 201"));
     assert!(server.process.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn the_crowd_of_one_demo_does_not_hold_up_the_next() {
+    let mut first = Server::start(&["demo", "--crowd", "30"]).await;
+    let in_line = async |demo: &Server| {
+        let live = demo.api("GET /admin/concerts/3/live").reply().await.result();
+        live["waiting"].as_u64().unwrap() + live["active"].as_u64().unwrap()
+    };
+    while in_line(&first).await == 0 {}
+    first.terminate();
+    assert!(first.process.wait().unwrap().success());
+    let database = format!("sqlite://{}/usher-demo.db", first.folder.path().display());
+    assert_eq!(in_line(&Server::start(&["demo", "--database", &database]).await).await, 0);
 }

@@ -48,6 +48,11 @@ impl Server {
         server
     }
 
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status().unwrap().success());
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
