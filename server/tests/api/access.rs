@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use axum::routing::post;
+use axum::{Json, Router};
+use serde_json::{Value, json};
 use usher_domain::Site;
 use usher_engine::{Config, Engine};
 
@@ -92,6 +95,7 @@ async fn attempt(server: &Server, scene: &Scene, rule: &Rule, who: &str) -> Repl
     let (kind, body) = match (is_json, rule.body) {
         (true, "") => ("application/json", "{}"),
         (true, body) => ("application/json", body),
+        (false, "a file") => ("multipart/form-data; boundary=b", "--b--"),
         (false, body) => ("application/x-www-form-urlencoded", body),
     };
     request.header("content-type", kind).body(fill(body)).reply().await
@@ -112,11 +116,11 @@ fn turned_away(rule: &Rule, reply: &Reply) -> bool {
         || reply.json["stage"] == "Ended"
 }
 
-async fn walk(part: impl Fn(&Rule) -> bool) {
-    let server = Server::serve(&["--top-up", "free"]).await;
+async fn walk(options: &[&str], part: impl Fn(&str) -> bool) {
+    let server = Server::serve(options).await;
     let mut wrong = Vec::new();
-    let mut scene = Scene::new(&server).await;
-    for rule in rules().into_iter().filter(part) {
+    let mut scene = Scene::new(&server).await.with_funding(&server).await;
+    for rule in rules().into_iter().filter(|rule| part(rule.route)) {
         // Those who must be refused go first, and should leave the scene as it is for the others.
         let (allowed, others): (Vec<_>, Vec<_>) = CALLERS.into_iter().partition(|who| rule.allowed.contains(who));
         for who in others.into_iter().chain(allowed) {
@@ -130,7 +134,7 @@ async fn walk(part: impl Fn(&Rule) -> bool) {
                 ));
             }
             if may && reply.status < 400 && !rule.route.starts_with("GET") {
-                scene = Scene::new(&server).await;
+                scene = Scene::new(&server).await.with_funding(&server).await;
             }
         }
     }
@@ -139,10 +143,25 @@ async fn walk(part: impl Fn(&Rule) -> bool) {
 
 #[tokio::test]
 async fn the_api_lets_in_exactly_those_whom_its_rules_name() {
-    walk(|rule| rule.route.contains(" /api/")).await;
+    walk(&["--top-up", "free"], |route| route.contains(" /api/") && !route.contains("/card-")).await;
 }
 
 #[tokio::test]
 async fn pages_and_server_functions_let_in_exactly_those_whom_their_rules_name() {
-    walk(|rule| !rule.route.contains(" /api/")).await;
+    walk(&["--top-up", "free"], |route| !route.contains(" /api/") && !route.contains("/card-")).await;
+}
+
+#[tokio::test]
+async fn card_routes_let_in_exactly_those_whom_their_rules_name() {
+    // A gateway that only opens payments. Its window is the payment's own page, which tells the scene its id.
+    let open = async |Json(order): Json<Value>| {
+        Json(json!({
+            "paymentKey": order["orderId"], "orderId": order["orderId"], "status": "READY", "currency": "KRW",
+            "balanceAmount": order["amount"], "checkout": {"url": order["failUrl"]},
+        }))
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, Router::new().route("/v1/payments", post(open))).into_future());
+    walk(&["--top-up", "toss", "--toss-url", &url], |route| route.contains("/card-")).await;
 }

@@ -102,6 +102,17 @@ impl Scene {
         ]);
     }
 
+    /// Adds a voucher, and a card payment of the buyer's where the site takes cards.
+    pub async fn with_funding(mut self, server: &Server) -> Self {
+        let batch = server.done("POST /admin/vouchers", json!({"label": "Sample", "amount": 1_000, "count": 1})).await;
+        let charged = self.call(server, "buyer", "POST /wallet/charges", json!({"amount": 1_000})).await;
+        self.ids.extend([("batch", plain(&batch["batchId"])), ("voucher", plain(&batch["codes"][0]))]);
+        self.ids.extend(
+            charged["checkoutUrl"].as_str().and_then(|url| Some(("payment", url.rsplit_once('/')?.1.to_owned()))),
+        );
+        self
+    }
+
     pub fn person(&self, who: &str) -> &Person {
         &self.people[position(who)]
     }

@@ -14,6 +14,7 @@ pub const API_KEY: &str = "the-operators-key-of-these-tests-only";
 pub fn usher(folder: &TempDir, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_usher"));
     command.args(arguments).current_dir(folder).env_clear().env("USHER_API_KEY", API_KEY);
+    command.env("USHER_TOSS_SECRET_KEY", "test_sk_stand_in");
     command
 }
 
