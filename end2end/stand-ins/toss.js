@@ -78,7 +78,7 @@ const calls = {
 /** @type {(payment: Payment) => boolean} */
 const isCharged = ({ status }) => status === "DONE" || status === "PARTIAL_CANCELED";
 
-/** @typedef {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => Promise<unknown>} Handler */
+/** @typedef {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => Promise<void>} Handler */
 
 /** @type {(name: string, payment?: Payment) => Handler} */
 const api = (name, payment) => async (request, response) => {
@@ -99,16 +99,17 @@ const api = (name, payment) => async (request, response) => {
 const paymentWindow = (payment) => async (request, response) => {
   const { orderId, paymentKey, totalAmount } = payment;
   if (request.method === "GET") {
-    return response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(`<!doctype html>
+    response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(`<!doctype html>
       <title>Stand-in</title><link rel="icon" href="data:,"><h1>Card payment of ${totalAmount} won</h1>
       <form method="post"><button>Agree</button> <button name="cancel">Cancel</button></form>`);
+    return;
   }
   const agreed = !new URLSearchParams(await text(request)).has("cancel");
   if (agreed && payment.status === "READY") payment.status = "IN_PROGRESS";
   const location = agreed
     ? `${payment.successUrl}?${new URLSearchParams({ orderId, paymentKey, amount: String(totalAmount) })}`
     : `${payment.failUrl}?${new URLSearchParams({ code: "PAY_PROCESS_CANCELED", message: "Cancelled" })}`;
-  return response.writeHead(303, { location }).end();
+  response.writeHead(303, { location }).end();
 };
 
 /** @type {Handler} */

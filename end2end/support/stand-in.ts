@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base } from "./fixtures";
+import { freePort } from "./usher";
 
 /** To the browser the payment window is then another site than Usher at 127.0.0.1, as the real one is. */
 const WINDOW_HOST = "localhost";
@@ -44,6 +45,7 @@ export const test = base.extend<StandIns>({
       USHER_TOSS_URL: toss.url,
       USHER_TOSS_SECRET_KEY: "test_sk_stand_in",
       USHER_SMTP_URL: (await smtp.read()).url,
+      USHER_METRICS_LISTEN: `127.0.0.1:${await freePort()}`,
       USHER_MAIL_FROM: "Tickets <tickets@example.org>",
     };
     await use({ command: ["serve", "--top-up", "toss"], env });
