@@ -64,6 +64,11 @@ impl Load {
         Self { seconds, ..Self::default() }
     }
 
+    /// For writes. Each waits for a sync, so it takes more people at once to keep a server busy.
+    pub fn crowd(most: usize) -> Self {
+        Self { connections: 1_024, ..Self::counted(most) }
+    }
+
     pub fn counted(most: usize) -> Self {
         Self { most, ..Self::default() }
     }

@@ -43,7 +43,7 @@ impl Stage<'_> {
         Load::counted(added.len())
             .run(api, async |connection, _, _| connection.send(&create).await?.expect(201, "").map(drop))
             .await?;
-        let load = Load::counted(added.len() * APPLICATIONS_EACH);
+        let load = Load::crowd(added.len() * APPLICATIONS_EACH);
         let applying = load.run(api, async |connection, number, _| {
             let (offset, round) = (number % added.len(), number / added.len());
             let (lecture, employee) = (added.start + offset + 1, added.start + (offset + round * 97) % added.len() + 1);

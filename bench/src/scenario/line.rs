@@ -26,11 +26,11 @@ impl Stage<'_> {
 
         let (first, middle, last) =
             (&people[..count / 10], &people[count / 10..count * 9 / 10], &people[count * 9 / 10..]);
-        let (mut tokens, early_joins) = self.fill(show, first, "WAITING").await?;
+        let (mut tokens, early_joins) = self.fill(show, first, "position").await?;
         let early_polls =
             Load::timed(seconds).reads(api, "position", |number| poll(any::<Box<str>>(&tokens, number))).await?;
         let arrived = showing("rush", self.rush(&buyers, &idle, (middle, &tokens), early_joins)).await?;
-        let (late, joins) = self.fill(show, last, "WAITING").await?;
+        let (late, joins) = self.fill(show, last, "position").await?;
         tokens.extend(arrived.into_iter().chain(late));
 
         let base = baseline::row_lock("sign-up", seconds)?;
@@ -54,7 +54,7 @@ impl Stage<'_> {
 
     /// Everyone joins as fast as they can. Gives their tokens, and the joins a second.
     pub(super) async fn fill(&self, show: Show, people: &[Person], status: &str) -> Result<(Vec<Box<str>>, f64)> {
-        join_all(self.api, Load::counted(people.len()), show, people, status).await
+        join_all(self.api, Load::crowd(people.len()), show, people, status).await
     }
 }
 

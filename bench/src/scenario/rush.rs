@@ -62,7 +62,7 @@ impl Stage<'_> {
         let polling = Load { rate: Some(rate), connections: 128, ..Load::timed(seconds) };
         let joining = Load { rate: Some(rate), connections: 512, ..Load::counted(people.len()) };
         let ((arrived, joins), polls, busy) = tokio::try_join!(
-            join_all(api, joining, buyers.show, people, "WAITING"),
+            join_all(api, joining, buyers.show, people, "position"),
             polling.reads(api, "position", |number| poll(any::<Box<str>>(tokens, number))),
             buyers.buy_for(api, seconds),
         )?;

@@ -21,7 +21,7 @@ impl Stage<'_> {
         let people = shuffled(people.into_iter().enumerate().collect());
 
         let lecture = api.lecture().await?;
-        let load = Load { most: EMPLOYEES, ..Load::timed(seconds) };
+        let load = Load { seconds, ..Load::crowd(EMPLOYEES) };
         let signed_up = load.run(api, async |connection, index, _| {
             let (number, person) = &people[index];
             connection.send(&person.apply(lecture, *number)).await?.expect(204, "").map(drop)
@@ -43,7 +43,7 @@ impl Stage<'_> {
         let show = api.show(SEATS, json!({"queue": {"activeLimit": 1_000_000}})).await?;
         // The first section stays free, for comparing with a small venue.
         let seats = shuffled((51..=SEATS).collect());
-        let load = Load { most: seats.len(), ..Load::timed(seconds) };
+        let load = Load { seconds, ..Load::crowd(seats.len()) };
         let bought = load.run(api, async |connection, index, due| {
             let token = join(connection, &people[index], show, "ACTIVE").await?;
             checkouts.buy(connection, (&people[index], &token), (show, seats[index]), due).await
