@@ -58,8 +58,8 @@ pub fn set_up(world: &mut World, caller: &Caller, secret: &str, form: &SignUpFor
     Ok(appoint(world, account, Role::Organiser).start_session(world))
 }
 
-/// Gives a role to an address. Unless its owner is known to hold the account, they get a link to claim it with:
-/// anyone can sign up under another's address.
+/// Gives a role to an address. Someone new to the staff claims the account with a link, since anyone can sign up
+/// under another's address, and whoever keeps the roster can invite themselves under one.
 pub fn add_staff(world: &mut World, caller: &Caller, form: &StaffForm) -> Decision<Option<Text>> {
     caller.organiser()?;
     let mut checks = Checks::default();
@@ -72,7 +72,7 @@ pub fn add_staff(world: &mut World, caller: &Caller, form: &StaffForm) -> Decisi
         Some(account) => account,
         None => Account::open_with_email(world, name, email, caller.lang)?,
     };
-    let link = (!account.verified).then(|| {
+    let link = (account.role == Role::Member || !account.verified).then(|| {
         (account.password, account.epoch) = (None, account.epoch + 1);
         account.mail_reset_link(world)
     });

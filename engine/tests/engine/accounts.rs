@@ -92,6 +92,14 @@ on_both! {
         assert_eq!((door.door_staff(), door.organiser()), (Ok(()), Err(Code::Forbidden)));
     }
 
+    async fn a_role_given_to_an_address_does_not_go_to_whoever_invited_themselves_under_it(site) {
+        let link = invite(site, "boss@example.org").await;
+        let squatter = site.accept_invitation(&Caller::default(), HERE, link, Some("8 chars!")).await.unwrap();
+        let staff = form(json!({"email": "boss@example.org", "name": "Boss", "role": "ORGANISER"}));
+        assert!(site.add_staff(&site.boss, staff).await.unwrap().is_some());
+        refused!(site.identify(&squatter.access_token).await, Unauthenticated);
+    }
+
     async fn a_key_has_its_role_until_it_is_revoked(site) {
         let key = site.issue_key(&site.boss, form(json!({"name": "HR", "role": "LECTURES"}))).await.unwrap();
         let caller = site.identify(&key.api_key).await.unwrap();
