@@ -16,6 +16,7 @@ use crate::{Engine, Outcome, store::Param::Int};
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 /// Well inside the 5 s that the queue promises, because batches may leave every second.
 const LINES_EVERY: Duration = Duration::from_millis(250);
+const CHECKPOINT_EVERY: Duration = Duration::from_millis(250);
 const REFUNDS_EVERY: Duration = Duration::from_secs(1);
 const TRENDS_EVERY: Duration = Duration::from_secs(2);
 const MAIL_EVERY: Duration = Duration::from_secs(1);
@@ -28,6 +29,7 @@ impl Engine {
     pub fn start_schedulers(&self) {
         self.every(FOLLOW_EVERY, |engine| async move { Ok(engine.catch_up().await?) });
         self.every(LINES_EVERY, |engine| async move { engine.settle_lines().await });
+        self.every(CHECKPOINT_EVERY, |engine| async move { Ok(engine.store.checkpoint().await?) });
         self.every(REFUNDS_EVERY, |engine| async move { engine.refund_canceled_dates().await });
         self.every(TRENDS_EVERY, |engine| async move {
             engine.sample_trends();

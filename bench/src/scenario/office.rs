@@ -59,7 +59,7 @@ impl Stage<'_> {
         for (work, request, text) in [
             ("Search orders", Request::new("GET", format_args!("/admin/orders?q={oldest}")), "Buyer "),
             ("Search people", Request::new("GET", format_args!("/admin/people?q={oldest}")), "Buyer "),
-            ("Console, live view", Request::new("GET", format_args!("{concert}/live")), "Sample Night"),
+            ("Console, live view", Request::new("GET", &concert), "Sample Night"),
             ("Export, CSV", Request::api("GET", format_args!("{concert}/attendees.csv")), "Buyer "),
             ("Export, XLSX", Request::api("GET", format_args!("{concert}/attendees.xlsx")), "PK"),
             ("Roster import", Request::api("POST", "/admin/roster").body("text/csv", roster), "invitationUrl"),

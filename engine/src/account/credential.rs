@@ -7,6 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
+use sqlx::AnyConnection;
 use tokio::sync::{mpsc, oneshot};
 use usher_domain::{
     AccountId, Caller, Code, Identity, Instant, Principal, Role, SessionId, Text,
@@ -17,7 +18,7 @@ use usher_domain::{
 
 use crate::{
     Engine, Error, Outcome,
-    store::{self, Dialect, Param},
+    store::{self, Dialect, Param, Use},
 };
 
 const CACHED_SESSIONS: usize = 50_000;
@@ -110,20 +111,27 @@ impl Engine {
 
     /// Answers all the misses that have gathered with one query.
     pub(crate) async fn load_credentials(self, mut misses: mpsc::Receiver<Miss>) {
-        let mut batch = Vec::new();
+        let (mut batch, mut connection) = (Vec::new(), None);
         while self.stopping.run_until_cancelled(misses.recv_many(&mut batch, MISSES_A_QUERY)).await.is_some() {
             let ids: Vec<SessionId> = batch.iter().map(|Miss(id, _)| *id).collect();
-            let found: Outcome<_> = self.load_sessions(&ids).await.map_err(Into::into);
+            let found: Outcome<_> = store::in_time(self.load_sessions(&mut connection, &ids)).await.map_err(Into::into);
             for Miss(id, reply) in batch.drain(..) {
                 let _ = reply.send(found.as_ref().map(|found| found.get(&id).cloned()).map_err(Clone::clone));
             }
         }
     }
 
-    async fn load_sessions(&self, ids: &[SessionId]) -> Result<HashMap<SessionId, Known>, Error> {
+    /// A connection of its own saves the two pings that a pool adds to each use. It is kept only while it works.
+    async fn load_sessions(
+        &self,
+        kept: &mut Option<AnyConnection>,
+        ids: &[SessionId],
+    ) -> Result<HashMap<SessionId, Known>, Error> {
         let Credentials { sessions, evictions, query, .. } = &self.credentials;
         let (evictions_before, ids) = (*evictions.lock(), serde_json::to_string(ids)?);
-        let rows: Vec<Found> = store::json(&self.store.lookups, query.clone(), &[Param::Str(&ids)]).await?;
+        let mut connection = self.store.reuse(kept, Use::Lookups).await?;
+        let rows: Vec<Found> = store::json(&mut connection, query.clone(), &[Param::Str(&ids)]).await?;
+        *kept = Some(connection);
         let known = |(id, digest, expires_at, account, name, role, trainee, verified): Found| {
             let identity = Identity { principal: Principal::Account(account, id), name, role, trainee, verified };
             (id, Known { digest, expires_at, identity: Arc::new(identity) })

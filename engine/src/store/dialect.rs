@@ -47,7 +47,7 @@ impl Dialect {
         match purpose {
             Use::Writes => self.pick(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000;
-                 PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 64000000; PRAGMA temp_store = MEMORY",
+                 PRAGMA wal_autocheckpoint = 12000; PRAGMA journal_size_limit = 64000000; PRAGMA temp_store = MEMORY",
                 // A node that freezes while it has the lock loses its session, and the lock with it.
                 by_key!(
                     "SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '12s';

@@ -33,7 +33,7 @@ pub(crate) struct Store {
     options: AnyConnectOptions,
     /// For lists, searches and exports.
     pub reads: AnyPool,
-    /// For credentials and the change log, which must never wait behind a search.
+    /// For rows by key and the change log, which must never wait behind a search.
     pub lookups: AnyPool,
     statements: HashMap<&'static str, Statements>,
 }
@@ -70,6 +70,22 @@ impl Store {
         Ok(connection)
     }
 
+    /// Takes the connection that was kept, or opens one.
+    pub async fn reuse(&self, kept: &mut Option<AnyConnection>, purpose: Use) -> Result<AnyConnection, Error> {
+        match kept.take() {
+            Some(connection) => Ok(connection),
+            None => self.connect(purpose).await,
+        }
+    }
+
+    /// Moves SQLite's log into its file. Left to a commit, that would stall the batch and all that wait behind it.
+    pub async fn checkpoint(&self) -> Result<(), Error> {
+        if self.dialect == Dialect::Sqlite {
+            self.reads.execute("PRAGMA wal_checkpoint(PASSIVE)").await?;
+        }
+        Ok(())
+    }
+
     /// Reads that all see one moment.
     pub async fn snapshot(&self) -> Result<Transaction<'static, Any>, Error> {
         Ok(self.reads.begin_with(self.dialect.begin_snapshot()).await?)
@@ -103,7 +119,7 @@ impl Store {
         keys.sort_unstable();
         keys.dedup();
         let mut rows = HashMap::with_capacity(keys.len());
-        // In steps, so that a large export lets credentials through between them.
+        // In steps, so that a large export lets other lookups through between them.
         for keys in keys.chunks(2_000) {
             rows.extend(self.get_all::<R>(keys).await?.into_iter().map(|row| (row.key(), row)));
         }
@@ -114,6 +130,11 @@ impl Store {
         self.reads.close().await;
         self.lookups.close().await;
     }
+}
+
+/// Gives up on a database that has gone silent, which its own timeouts cannot tell us.
+pub(crate) async fn in_time<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    tokio::time::timeout(Duration::from_secs(60), work).await.unwrap_or(Err(Error::Timeout))
 }
 
 /// Runs a query whose one value is text. Rows come as one JSON array, which costs far less than a message each.

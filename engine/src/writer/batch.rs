@@ -24,7 +24,6 @@ use crate::{
 
 /// A node that falls further behind than this reloads its views.
 const LOG_SECONDS: i64 = 120;
-const ATTEMPT_TIME: Duration = Duration::from_secs(60);
 /// Pauses before each new attempt. A stale connection needs none.
 const RETRY_MILLIS: [u64; 3] = [0, 100, 400];
 
@@ -79,8 +78,7 @@ impl Writer {
         self.in_doubt = None;
         let mut pauses = RETRY_MILLIS.into_iter();
         loop {
-            let attempt = tokio::time::timeout(ATTEMPT_TIME, self.attempt(jobs)).await;
-            let Err(error) = attempt.unwrap_or(Err(Error::Timeout)) else { return Ok(()) };
+            let Err(error) = store::in_time(self.attempt(jobs)).await else { return Ok(()) };
             let Some(pause) = pauses.next().filter(|_| !error.is_permanent()) else { return Err(error) };
             if matches!(error, Error::Behind) {
                 self.engine.catch_up().await?;
@@ -90,10 +88,7 @@ impl Writer {
     }
 
     async fn attempt(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
-        let mut connection = match self.connection.take() {
-            Some(connection) => connection,
-            None => self.engine.store.connect(Use::Writes).await?,
-        };
+        let mut connection = self.engine.store.reuse(&mut self.connection, Use::Writes).await?;
         let started = std::time::Instant::now();
         connection.execute(self.engine.store.dialect.begin_write()).await?;
         let head = self.engine.follow(&mut connection).await?;
