@@ -27,7 +27,8 @@ impl Engine {
         let found = self.look(|views| {
             let now = self.now();
             views.token(name, now).ok_or(Code::InvalidQueueToken)?.admits(account, concert)?;
-            Ok(read(views.show(name.concert)?, account, now))
+            let show = Some(views.show(name.concert)?).filter(|show| show.concert.published || concert.is_none());
+            Ok(read(show.ok_or(Code::ResourceNotFound)?, account, now))
         });
         let found = found.await?;
         self.note_activity(caller).await;

@@ -44,9 +44,7 @@ impl Engine {
 
     /// Gives the position, or 0 for a place.
     pub async fn join_waitlist(&self, caller: &Caller, id: LectureId, trainee: Text) -> Outcome<usize> {
-        let number = trainee.clone();
-        self.write(caller, move |world, caller| lecture::join_waitlist(world, caller, id, &number)).await?;
-        Ok(self.views().shelf.position(id, &trainee).unwrap_or(0))
+        self.write(caller, move |world, caller| lecture::join_waitlist(world, caller, id, &trainee)).await
     }
 
     pub async fn leave_waitlist(&self, caller: &Caller, id: LectureId, trainee: Text) -> Outcome<()> {

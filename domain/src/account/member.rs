@@ -5,6 +5,7 @@ use crate::{
     AccountId, Caller, Code, Decision, Fault, Principal, Refusal, Role, Text, Won, World,
     input::{self, Checks},
     journal::{self, Action},
+    lecture,
     wallet::Wallet,
 };
 
@@ -78,11 +79,14 @@ pub fn set_lang(world: &mut World, caller: &Caller) -> Decision<()> {
 }
 
 /// Deletes what names the person. The ledger and the tickets stay, under the bare id.
-pub fn erase(world: &mut World, caller: &Caller, id: AccountId) -> Decision<()> {
+/// `numbers` are the employee numbers that the account has or once had.
+pub fn erase(world: &mut World, caller: &Caller, id: AccountId, numbers: &[Text]) -> Decision<()> {
     caller.may_see(id)?;
     world.want::<Wallet>(&id);
     let (account, wallet) = (world.require::<Account>(&id)?, world.require::<Wallet>(&id)?);
-    let mut halls = world.views.shows.values().flat_map(|show| show.open_halls(world.now));
+    // A cancelled date's seats are still to be refunded.
+    let halls = world.views.shows.values().flat_map(|show| show.halls.values());
+    let mut halls = halls.filter(|hall| hall.date.is_open(world.now) || hall.date.canceled_at.is_some());
     let obstacle = if account.role != Role::Member {
         Some(Fault::new("운영 권한을 먼저 해제해 주세요.", "The staff role must be taken away first."))
     } else if wallet.balance > Won::ZERO {
@@ -99,9 +103,15 @@ pub fn erase(world: &mut World, caller: &Caller, id: AccountId) -> Decision<()> 
     let handles =
         [account.email.as_deref().map(Handle::of_email), account.external_id.as_deref().map(Handle::of_external_id)];
     handles.into_iter().flatten().for_each(|handle| world.delete::<Handle>(handle));
-    if let Some(trainee) = &account.trainee {
-        let epoch = world.require::<Employee>(trainee)?.epoch + 1;
-        world.put(Employee { epoch, ..Employee::new(trainee.clone()) });
+    for employee in world.get_all::<Employee>(numbers.iter().chain(&account.trainee).cloned())?.into_iter().flatten() {
+        if employee.account == Some(id) {
+            lecture::leave_all_waitlists(world, &employee.trainee);
+            world.put(Employee {
+                epoch: employee.epoch + 1,
+                active: employee.active,
+                ..Employee::new(employee.trainee)
+            });
+        }
     }
     journal::record(world, caller, Action::EraseAccount, id);
     let (name, epoch) = (Text::default(), account.epoch + 1);

@@ -4,6 +4,7 @@ use super::{Account, Link, Purpose, SignedIn};
 use crate::{
     AccountId, Caller, Code, Decision, Fault, Text, World,
     journal::{self, Action},
+    lecture,
     mail::{self, Recipient, Topic},
 };
 
@@ -93,6 +94,9 @@ pub fn set_active(world: &mut World, caller: &Caller, trainee: &Text, active: bo
         employee.account = None;
     }
     journal::record(world, caller, if active { Action::ActivateEmployee } else { Action::DeactivateEmployee }, trainee);
+    if !active {
+        lecture::leave_all_waitlists(world, trainee);
+    }
     world.put(Employee { active, ..employee });
     Ok(())
 }

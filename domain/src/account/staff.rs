@@ -116,6 +116,12 @@ fn change_role(world: &mut World, caller: &Caller, account: Account, role: Role)
             .at("role")
             .into());
     }
+    // The caller's role was read before the batch, in which two organisers might demote each other.
+    if let Ok(own) = caller.account()
+        && world.require::<Account>(&own)?.role != Role::Organiser
+    {
+        return Err(Code::Forbidden.into());
+    }
     journal::record(world, caller, Action::SetRole, format_args!("{}: {role:?}", account.id));
     appoint(world, account, role);
     Ok(())

@@ -10,7 +10,7 @@ pub use form::{ConcertForm, DateForm, QueueForm, SectionForm};
 pub use listing::{ConcertDetail, ConcertRow, DateRow, Event, Live, SectionRow, Shuffle};
 pub use rules::{NewConcert, NewDate, add_date, cancel_date, create, edit, edit_date};
 
-use crate::{ConcertId, DateId, Instant, Text, Won, seating::Layout};
+use crate::{Code, ConcertId, DateId, Decision, Instant, Text, Won, World, seating::Layout};
 
 words! {
     pub enum QueueMode {
@@ -101,6 +101,11 @@ row! {
 }
 
 impl Concert {
+    /// To buyers, a draft does not exist.
+    pub(crate) fn on_sale(world: &mut World, id: ConcertId) -> Decision<Self> {
+        Ok(world.get::<Self>(&id)?.filter(|concert| concert.published).ok_or(Code::ResourceNotFound)?)
+    }
+
     /// What a new concert has unless it says otherwise.
     pub const HOLD_SECONDS: u32 = 300;
     pub const SEATS_PER_BUYER: u32 = 4;

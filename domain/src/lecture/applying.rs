@@ -18,17 +18,34 @@ pub fn apply(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) -
     Ok(())
 }
 
-/// Takes a place if there is one, and else waits for one.
-pub fn join_waitlist(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) -> Decision<()> {
+/// Takes a place if there is one, and else waits for one. Gives the position, or 0 for a place.
+pub fn join_waitlist(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) -> Decision<usize> {
     let (lecture, trainee) = open_to(world, caller, id, trainee)?;
     if lecture.places_left() > 0 {
-        return apply(world, caller, id, &trainee);
+        return apply(world, caller, id, &trainee).map(|()| 0);
     }
-    if world.get::<Waiter>(&(id, trainee.clone()))?.is_none() {
-        let number = world.next(Sequence::Waiter);
-        world.put(Waiter { lecture: id, trainee, id: number });
+    let waiter = match world.get::<Waiter>(&(id, trainee.clone()))? {
+        Some(waiter) => waiter,
+        None => Waiter { lecture: id, trainee, id: world.next(Sequence::Waiter) },
+    };
+    world.put(waiter.clone());
+
+    let (shelf, counts) = (&world.views.shelf, |other: &Waiter| other.id <= waiter.id);
+    let committed = shelf.waiting(id) - shelf.waitlist(id).rev().take_while(|&(other, _)| other > waiter.id).count();
+    let edits = world.tables.waiters.edits().iter().filter(|((lecture, _), _)| *lecture == id);
+    Ok(edits.fold(committed, |position, ((_, trainee), after)| {
+        position + usize::from(after.as_ref().is_some_and(counts))
+            - usize::from(shelf.waiter(id, trainee).as_ref().is_some_and(counts))
+    }))
+}
+
+/// For someone who has left the company, and must not be given a place.
+pub(crate) fn leave_all_waitlists(world: &mut World, trainee: &Text) {
+    let committed = world.views.shelf.awaited_by(trainee).map(|(lecture, _)| lecture.id);
+    let edited = world.tables.waiters.edits().keys().filter(|(_, other)| other == trainee).map(|(lecture, _)| *lecture);
+    for lecture in committed.chain(edited).collect::<Vec<_>>() {
+        world.delete::<Waiter>((lecture, trainee.clone()));
     }
-    Ok(())
 }
 
 pub fn leave_waitlist(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) -> Decision<()> {

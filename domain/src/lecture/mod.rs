@@ -6,6 +6,7 @@ mod shelf;
 
 use std::sync::Arc;
 
+pub(crate) use applying::leave_all_waitlists;
 pub use applying::{apply, cancel, join_waitlist, leave_waitlist, remove};
 pub use editing::{LectureForm, call_off, create, edit};
 pub use shelf::Shelf;

@@ -52,7 +52,7 @@ impl Shelf {
     }
 
     /// Ids and employee numbers, head first.
-    pub fn waitlist(&self, lecture: LectureId) -> impl Iterator<Item = (i64, &Text)> {
+    pub fn waitlist(&self, lecture: LectureId) -> impl DoubleEndedIterator<Item = (i64, &Text)> {
         self.waitlists.get(&lecture).into_iter().flatten().map(|(&id, trainee)| (id, trainee))
     }
 

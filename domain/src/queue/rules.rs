@@ -23,8 +23,19 @@ form! {
 }
 
 pub fn join(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Made<Token>> {
+    let joined = take_place(world, caller, id)?;
+    let show = world.views.show(id)?;
+    if caller.retry.is_none() || show.line.active() >= show.concert.queue.active_limit {
+        return Ok(joined);
+    }
+    // This result is kept for repeats, so it must know of its call now, and not when the batch ends.
+    super::settle(world, id)?;
+    Ok(Made { value: world.require(&(id, joined.value.number))?, ..joined })
+}
+
+fn take_place(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Made<Token>> {
     let (account, now) = (caller.account()?, world.now);
-    let concert = world.get::<Concert>(&id)?.filter(|concert| concert.published).ok_or(Code::ResourceNotFound)?;
+    let concert = Concert::on_sale(world, id)?;
     let show = world.views.show(id)?;
     if concert.queue_opens_at.is_some_and(|opening| now < opening) || show.open_halls(now).next().is_none() {
         return Err(Code::SaleClosed.into());

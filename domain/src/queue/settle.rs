@@ -18,7 +18,7 @@ pub(crate) fn settle(world: &mut World, id: ConcertId) -> Decision<()> {
         world.delete::<Token>((id, token.number));
     }
     sale.close_draw(&concert, now);
-    if !sale.paused && concert.sale_is_open(now) && is_in_order(&concert, &sale, line) {
+    if concert.published && !sale.paused && concert.sale_is_open(now) && is_in_order(&concert, &sale, line) {
         call(world, &concert, &mut sale, line);
     }
     if sale != before {
@@ -54,7 +54,9 @@ fn call(world: &mut World, concert: &Concert, sale: &mut Sale, line: &Line) {
     let wanted = (allowed as usize).min(STEP_ROWS);
     let active = count(world, id, line, line.active(), |token| token.stage == Stage::Active) as usize;
     let free = |active: usize| (rules.active_limit as usize).saturating_sub(active);
-    let set_aside = set_aside(world, concert, line, wanted.saturating_sub(free(active)));
+    // Over a lowered limit, a place is free only once the excess has gone too.
+    let in_the_way = if wanted == 0 { 0 } else { (active + wanted).saturating_sub(rules.active_limit as usize) };
+    let set_aside = set_aside(world, concert, line, in_the_way.min(STEP_ROWS));
     let places = wanted.min(free(active - set_aside));
 
     let order = |token: &Token| (token.stage != Stage::Back, line.turn_of(token.number));

@@ -53,7 +53,7 @@ pub fn hold(world: &mut World, caller: &Caller, form: &HoldForm) -> Decision<Mad
     let (token, now) = (queue::admitted(world, caller)?, world.now);
     let date = world.require::<Date>(&form.date_id.ok_or_else(|| Fault::required().at("dateId"))?)?;
     token.admits(token.account, Some(date.concert))?;
-    let concert = world.require::<Concert>(&date.concert)?;
+    let concert = Concert::on_sale(world, date.concert)?;
     let wish = form.wish(&date)?;
     if !date.is_open(now) {
         return Err(Code::SaleClosed.into());
@@ -167,8 +167,12 @@ pub(super) fn reserve(
 
 /// The one place where a free seat gets a holder.
 pub(super) fn take(world: &mut World, seat: Seat) -> Decision<()> {
-    if world.get::<Seat>(&(seat.date, seat.number))?.is_some_and(|before| before.is_taken(world.now)) {
-        return Err(Code::SeatTaken.into());
+    if let Some(before) = world.get::<Seat>(&(seat.date, seat.number))? {
+        if before.is_taken(world.now) {
+            return Err(Code::SeatTaken.into());
+        }
+        // The scheduler finds lapsed holds by their seats, and this may be the last of one.
+        before.reservation.map_or(Ok(()), |lapsed| record_lapse(world, lapsed))?;
     }
     world.put(seat);
     Ok(())

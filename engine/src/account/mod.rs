@@ -12,18 +12,20 @@ pub(crate) use password::Hasher;
 pub use staff::KeyRow;
 pub(crate) use staff::NAMED;
 use usher_domain::{
-    AccountId, Caller, Code, Text,
-    account::{self, Account, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn},
+    AccountId, Caller, Code, Fault, Text,
+    account::{self, Account, Employee, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn},
+    funding::{CardPayment, CardReturn},
     input, secret,
 };
 
-use crate::{Engine, Outcome};
+use crate::{Engine, Outcome, store::Param::Str};
 
 impl Engine {
     pub async fn sign_up(&self, caller: &Caller, from: IpAddr, form: SignUpForm) -> Outcome<SignedIn> {
         let (_, email) = form.check()?;
+        self.limits.address(from)?;
         self.limits.guess(format!("sign-up {email}"))?;
-        let hash = self.hash_new_password(from, &form.password).await?;
+        let hash = self.hasher.hash(form.password.clone()).await?;
         self.mint(caller, move |world, caller| account::sign_up(world, caller, &form, &hash)).await
     }
 
@@ -54,7 +56,18 @@ impl Engine {
 
     /// Deletes an account's personal data, at its owner's or an organiser's word.
     pub async fn erase(&self, caller: &Caller, id: AccountId) -> Outcome<()> {
-        self.write(caller, move |world, caller| account::erase(world, caller, id)).await
+        caller.may_see(id)?;
+        let own = [Str(&id.to_string())];
+        let paying = self.store.select::<CardPayment>("WHERE account = $1 AND due_at IS NOT NULL", &own).await?;
+        let returning = self.store.select::<CardReturn>("WHERE due_at IS NOT NULL AND account = $1", &own).await?;
+        if !(paying.is_empty() && returning.is_empty()) {
+            return Err(
+                Fault::new("처리 중인 카드 결제가 있습니다.", "A card payment is still being settled.").at("account")
+            );
+        }
+        let employees = self.store.select::<Employee>("WHERE account = $1", &own).await?;
+        let numbers: Vec<Text> = employees.into_iter().map(|employee| employee.trainee).collect();
+        self.write(caller, move |world, caller| account::erase(world, caller, id, &numbers)).await
     }
 
     /// A link that makes the first organiser, while there is none.

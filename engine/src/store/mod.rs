@@ -158,9 +158,9 @@ pub(crate) async fn json<'c, T: DeserializeOwned>(
     Ok(serde_json::from_str(&text(on, sql, params).await?)?)
 }
 
-/// A pattern for `LIKE … ESCAPE '!'` that finds `words` anywhere in a lower-cased text.
+/// A pattern for `LIKE … ESCAPE '!'` that finds `words` anywhere in a text under SQL's `lower`, which knows only ASCII.
 pub(crate) fn containing(words: &str) -> String {
-    let plain = words.trim().to_lowercase().replace('\0', "");
+    let plain = words.trim().to_ascii_lowercase().replace('\0', "");
     format!("%{}%", plain.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
 }
 

@@ -30,6 +30,39 @@ async fn invite(site: &Site, email: &str) -> String {
 }
 
 on_both! {
+    async fn a_leaver_is_not_promoted_and_can_be_erased_from_the_roster(site) {
+        let (lecture, leaver) = (site.talk(1, json!({})).await, site.employee("Émile").await);
+        for number in ["first", "Émile", "next"] {
+            site.join_waitlist(&site.boss, lecture, number.into()).await.unwrap();
+        }
+        assert_eq!(site.search_people(&site.boss, "ÉMILE").await.unwrap().len(), 1);
+        site.set_employee_active(&site.boss, "Émile".into(), false).await.unwrap();
+        site.cancel_application(&site.boss, lecture, "first".into()).await.unwrap();
+        assert_eq!(site.enrolled(lecture).await, ["next"]);
+        site.erase(&site.boss, leaver.account().unwrap()).await.unwrap();
+        let row = site.employees(&site.boss, "", "", 9).await.unwrap().remove(0);
+        assert_eq!((&*row.name, row.account, row.active), ("", None, false));
+    }
+
+    async fn an_account_is_not_erased_while_a_refund_is_on_its_way(site) {
+        let show = site.show(json!({})).await;
+        let [buyer] = site.buyers(&show, PRICE).await;
+        site.buy(&buyer, show.dates[0], &[1]).await;
+        site.cancel_date(&site.boss, show.dates[0]).await.unwrap();
+        refused!(site.erase(&buyer, buyer.account().unwrap()).await, InvalidRequest, "account");
+    }
+
+    async fn two_organisers_cannot_demote_each_other(site) {
+        let mut organisers = Vec::new();
+        for email in ["a@example.org", "b@example.org"] {
+            let made = sign_up(site, email).await;
+            site.set_role(&site.boss, made.user_id, Role::Organiser).await.unwrap();
+            organisers.push((site.identify(&made.access_token).await.unwrap(), made.user_id));
+        }
+        site.set_role(&organisers[0].0, organisers[1].1, Role::Member).await.unwrap();
+        refused!(site.set_role(&organisers[1].0, organisers[0].1, Role::Member).await, Forbidden);
+    }
+
     async fn a_sign_in_lasts_thirty_days_and_only_digests_are_stored(site) {
         let made = sign_up(site, "a@example.org").await;
         refused!(site.sign_up(&Caller::default(), HERE, details(" A@Example.org")).await, EmailTaken);

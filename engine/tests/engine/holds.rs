@@ -44,8 +44,10 @@ on_both! {
         assert_eq!(site.dates(&quick, show.id).await.unwrap()[0].available_seat_count, 50);
         refused!(site.pay(&slow, hold).await, HoldExpired);
         site.buy(&quick, date, &[1]).await;
-        site.pass(10).await;
-        assert_eq!(site.database.number("SELECT count(*) FROM reservations WHERE state = 'LAPSED'").await, 1);
+        assert_eq!(site.database.number("SELECT count(*) FROM seats").await, 1);
+        site.take(&slow, date, &[5]).await.unwrap();
+        site.pass(300).await;
+        assert_eq!(site.database.number("SELECT count(*) FROM reservations WHERE state = 'LAPSED'").await, 2);
         assert_eq!(site.database.number("SELECT max(number) FROM seats").await, 1);
     }
 

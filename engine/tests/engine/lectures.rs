@@ -47,10 +47,7 @@ on_both! {
 
     async fn freed_places_go_to_the_head_of_the_waitlist(site) {
         let lecture = site.talk(1, json!({})).await;
-        let mut positions = Vec::new();
-        for number in ["a", "b", "c", "d", "b"] {
-            positions.push(wait(site, lecture, number).await);
-        }
+        let positions = futures_util::future::join_all(["a", "b", "c", "d", "b"].map(|number| wait(site, lecture, number))).await;
         assert_eq!(positions, [0, 1, 2, 3, 1]);
         site.leave_waitlist(&site.boss, lecture, "b".into()).await.unwrap();
         assert_eq!(wait(site, lecture, "b").await, 3);

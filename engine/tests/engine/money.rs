@@ -6,6 +6,21 @@ use usher_domain::{PageQuery, TopUp, wallet::EntryKind};
 use crate::site::*;
 
 on_both! {
+    async fn a_repeated_join_says_what_it_first_said(site) {
+        let (show, lecture) = (site.show(json!({})).await, site.talk(1, json!({})).await);
+        let mut buyer = keyed(&site.person(0).await, "tap", "join");
+        let first = site.enter(&mut buyer, &show).await;
+        site.leave(&usher_domain::Caller { retry: None, ..buyer.clone() }).await.unwrap();
+        assert_eq!((first.position, site.enter(&mut buyer, &show).await), (Some(0), first));
+
+        site.apply_for(&site.boss, lecture, "a".into()).await.unwrap();
+        let tap = keyed(&site.boss, "tap", "wait");
+        for _ in 0..2 {
+            assert_eq!(site.join_waitlist(&tap, lecture, "b".into()).await.unwrap(), 1);
+            let _ = site.leave_waitlist(&site.boss, lecture, "b".into()).await;
+        }
+    }
+
     async fn a_short_balance_changes_nothing_and_a_payment_is_in_the_ledger(site) {
         let show = site.show(json!({})).await;
         let [buyer] = site.buyers(&show, PRICE - 1).await;

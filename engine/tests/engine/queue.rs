@@ -6,6 +6,28 @@ use usher_domain::{Caller, queue::Draw, secret};
 use crate::site::*;
 
 on_both! {
+    async fn an_unpublished_concert_calls_nobody_and_sells_nothing(site) {
+        let show = site.show(json!({"queue": {"activeLimit": 1}})).await;
+        let [inside, next] = site.buyers(&show, 0).await;
+        let publish = async |published: bool| site.edit_concert(&site.boss, show.id, form(json!({"published": published}))).await;
+        publish(false).await.unwrap();
+        refused!(site.dates(&inside, show.id).await, ResourceNotFound);
+        refused!(site.take(&inside, show.dates[0], &[1]).await, ResourceNotFound);
+        site.leave(&inside).await.unwrap();
+        assert_eq!(site.places([&next]).await, [1]);
+        publish(true).await.unwrap();
+        assert_eq!(site.places([&next]).await, [0]);
+    }
+
+    async fn idle_buyers_over_a_lowered_limit_make_room_in_one_step(site) {
+        let show = site.show(json!({"queue": {"activeLimit": 4}})).await;
+        let idle = site.crowd(&show, 4, 0).await;
+        site.steer_to(&show, json!({"activeLimit": 2})).await;
+        site.pass(180).await;
+        let [newcomer] = site.buyers(&show, 0).await;
+        assert_eq!(site.places(idle.iter().chain([&newcomer])).await, [-1, -1, -1, 0, 0]);
+    }
+
     async fn the_line_is_called_in_order_up_to_the_limit(site) {
         let show = site.show(json!({"queue": {"activeLimit": 2}})).await;
         let people = site.crowd(&show, 6, PRICE).await;

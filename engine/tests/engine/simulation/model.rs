@@ -193,7 +193,7 @@ impl Model {
             |line: &[Token], stage| (0..line.len()).filter(|&index| line[index].stage == stage).collect::<Vec<_>>();
         let next = [at(&self.line, Stage::Back), at(&self.line, Stage::Waiting)].concat();
         let mut idle = at(&self.line, Stage::Active);
-        let unplaced = next.len().saturating_sub(self.limit.saturating_sub(idle.len()));
+        let unplaced = if next.is_empty() { 0 } else { (next.len() + idle.len()).saturating_sub(self.limit) };
         idle.retain(|&i| {
             self.sets_aside
                 && self.now - self.line[i].seen >= IDLE_SECONDS
