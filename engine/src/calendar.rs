@@ -19,7 +19,8 @@ impl Engine {
         let mut event = Event::with_uid(&secret::digest(format!("{} {id}", order.user_id)));
         event
             .timestamp(self.now().stamp())
-            .sequence(u32::from(show.moved) + u32::from(show.canceled))
+            // A calendar takes an entry only if this has risen, so it counts seconds, from a time that keeps it small.
+            .sequence(u32::try_from(self.now().0 / 1000 - 1_700_000_000).unwrap_or_default())
             .starts(show.starts_at)
             .summary(&one_line(&format!("{} · {}", show.name, show.artist)))
             .location(&one_line(&show.venue))

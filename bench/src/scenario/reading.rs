@@ -16,8 +16,10 @@ impl Stage<'_> {
         let tokens = self.fill(show, inside, "ACTIVE").await?.0;
         self.fill(show, outside, "WAITING").await?;
         let buyers: Vec<(&Person, Box<str>)> = inside.iter().zip(tokens).collect();
+        let mut checkouts = Vec::new();
         for (seat, (person, token)) in (1..=50).step_by(3).zip(&buyers) {
-            api.call(person.hold(token, show, seat)).await?;
+            let hold = api.call(person.hold(token, show, seat)).await?;
+            checkouts.push(page(&format!("/reservations/{}", hold["reservationId"]), person));
         }
         for number in 0..9 {
             let lecture = api.lecture().await?;
@@ -44,9 +46,11 @@ impl Stage<'_> {
             ("Page: waiting", &format!("{concert}/line"), outside),
             ("Page: dates", &dates, inside),
             ("Page: seat grid", &grid, inside),
+            ("Page: account", "/account", outside),
         ] {
             self.beside_healthz(work, 0.15, "</html>", |number| page(path, any(people, number))).await?;
         }
+        self.beside_healthz("Page: checkout", 0.15, "</html>", |number| any(&checkouts, number).clone()).await?;
         self.download(&page(&grid, &inside[0])).await
     }
 

@@ -113,7 +113,9 @@ impl Engine {
     pub(crate) async fn load_credentials(self, mut misses: mpsc::Receiver<Miss>) {
         let (mut batch, mut connection) = (Vec::new(), None);
         while self.stopping.run_until_cancelled(misses.recv_many(&mut batch, MISSES_A_QUERY)).await.is_some() {
-            let ids: Vec<SessionId> = batch.iter().map(|Miss(id, _)| *id).collect();
+            let mut ids: Vec<SessionId> = batch.iter().map(|Miss(id, _)| *id).collect();
+            // In order, neighbours share the pages of an index.
+            ids.sort_unstable();
             let found: Outcome<_> = store::in_time(self.load_sessions(&mut connection, &ids)).await.map_err(Into::into);
             for Miss(id, reply) in batch.drain(..) {
                 let _ = reply.send(found.as_ref().map(|found| found.get(&id).cloned()).map_err(Clone::clone));
@@ -121,7 +123,7 @@ impl Engine {
         }
     }
 
-    /// A connection of its own saves the two pings that a pool adds to each use. It is kept only while it works.
+    /// A connection of its own saves the ping that a pool adds to each use. It is kept only while it works.
     async fn load_sessions(
         &self,
         kept: &mut Option<AnyConnection>,

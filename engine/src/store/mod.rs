@@ -12,7 +12,7 @@ pub(crate) use dialect::{Dialect, Use};
 pub use migrate::is_demo;
 use serde::de::DeserializeOwned;
 use sqlx::{
-    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Executor, Transaction,
+    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Transaction,
     any::{AnyConnectOptions, AnyPoolOptions},
     sqlite::SqliteConnectOptions,
 };
@@ -51,6 +51,16 @@ impl Store {
             AnyPoolOptions::new()
                 .max_connections(connections)
                 .acquire_timeout(Duration::from_secs(3))
+                // A connection in steady use is known to work, and a ping would double the cost of a small query.
+                .test_before_acquire(false)
+                .before_acquire(|connection, use_so_far| {
+                    Box::pin(async move {
+                        if use_so_far.idle_for > Duration::from_millis(500) {
+                            connection.ping().await?;
+                        }
+                        Ok(true)
+                    })
+                })
                 .after_connect(move |connection, _| {
                     Box::pin(async move { connection.execute(dialect.settings(purpose)).await.map(drop) })
                 })

@@ -72,6 +72,8 @@ async fn converse(mut stream: TcpStream, peer: SocketAddr, edge: Edge, mut stopp
         async move { Ok::<_, Infallible>(edge.answer(request, peer.ip()).await) }
     });
     let mut connection = http1::Builder::new()
+        // Replies are small: copying one costs less than a vectored write.
+        .writev(false)
         .timer(TokioTimer::new())
         .header_read_timeout(patience)
         .max_header_size(MAX_HEAD_BYTES)

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cutter;
+mod floods;
 mod machine;
 mod nginx;
 mod nodes;
