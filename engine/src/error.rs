@@ -1,6 +1,6 @@
 //! Faults of the machinery, as opposed to refusals by the rules.
 
-use std::{io, path::PathBuf};
+use std::{io, path::PathBuf, sync::Arc};
 
 use sqlx::error::ErrorKind;
 use usher_domain::{Code, Refusal};
@@ -37,6 +37,11 @@ pub enum Error {
     Behind,
     #[error("the database did not answer in time")]
     Timeout,
+    #[error("too many lookups are waiting")]
+    Overloaded,
+    /// The failure of a query that served several callers.
+    #[error(transparent)]
+    Shared(Arc<Self>),
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error("a stored row cannot be read: {0}")]
@@ -55,6 +60,7 @@ impl Error {
                     || error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"))
             }
             Self::Database(sqlx::Error::ColumnDecode { .. }) | Self::Row(_) => true,
+            Self::Shared(error) => error.is_permanent(),
             _ => false,
         }
     }
@@ -63,7 +69,10 @@ impl Error {
 /// The cause goes to the log, and never to the caller.
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        tracing::error!(%error, "the database failed");
+        // Being turned away is no fault, and a line for each would add to the load.
+        if !matches!(error, Error::Overloaded) {
+            tracing::error!(%error, "the database failed");
+        }
         if error.is_permanent() { Code::Unexpected } else { Code::Busy }.into()
     }
 }

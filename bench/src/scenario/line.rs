@@ -19,10 +19,11 @@ impl Stage<'_> {
     pub(super) async fn line(&mut self) -> Result<()> {
         let (api, count, seconds) = (self.api, self.options.people, self.options.seconds);
         let buyers = api.people(0..BUYERS, Some(Api::PRICE)).await?;
-        let people = shuffled(showing("accounts", api.people(BUYERS..BUYERS + count, None)).await?);
         let show = api.show(BUYERS, json!({"queue": {"activeLimit": BUYERS, "idleSeconds": null}})).await?;
         let buyers = Buyers::new(show, self.fill(show, &buyers, "ACTIVE").await?.0, buyers);
         let idle = buyers.buy_for(api, 2.0 * seconds).await?;
+        let people = shuffled(showing("accounts", api.people(BUYERS..BUYERS + count, None)).await?);
+        self.let_seeding_settle()?;
 
         let (first, middle, last) =
             (&people[..count / 10], &people[count / 10..count * 9 / 10], &people[count * 9 / 10..]);

@@ -28,7 +28,7 @@ pub struct Stage<'a> {
     api: Api,
     server: Server,
     /// Dropped after the server.
-    _postgres: Option<Postgres>,
+    postgres: Option<Postgres>,
 }
 
 impl<'a> Stage<'a> {
@@ -37,7 +37,7 @@ impl<'a> Stage<'a> {
         let mut server =
             Server::new(&options.binary, postgres.as_ref().map_or("sqlite://usher.db", |postgres| &postgres.url))?;
         server.start().await?;
-        Ok(Self { options, report, api: server.api(), server, _postgres: postgres })
+        Ok(Self { options, report, api: server.api(), server, postgres })
     }
 
     pub async fn play(mut self, scenario: Scenario) -> Result<()> {
@@ -49,6 +49,14 @@ impl<'a> Stage<'a> {
             Scenario::Soak => self.soak().await?,
         }
         showing("audit", self.server.run(&["audit"])).await
+    }
+
+    /// Real accounts are not all made a second before the sale, so what that leaves to be written is not its cost.
+    fn let_seeding_settle(&mut self) -> Result<()> {
+        if let Some(postgres) = &mut self.postgres {
+            postgres.query("VACUUM ANALYZE").and(postgres.query("CHECKPOINT"))?;
+        }
+        Ok(std::process::Command::new("sync").status().map(drop)?)
     }
 
     /// Reports a read beside `/healthz`. The two take turns, so that a slow spell of the machine falls on both.

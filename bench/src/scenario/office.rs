@@ -55,7 +55,7 @@ impl Stage<'_> {
             |number: usize| format!("{roster_rows}-{number},Employee {number},{roster_rows}-{number}@example.org\n");
         let roster: String = std::iter::once("사번,이름,이메일\n".into()).chain((0..roster_rows).map(row)).collect();
         let (oldest, concert) = (format!("Buyer+{}", accounts.start + 1), format!("/admin/concerts/{}", show.id));
-        let (mut connection, mut times) = (Connection::open(api.port).await?, Times::new());
+        let mut times = Times::new();
         for (work, request, text) in [
             ("Search orders", Request::new("GET", format_args!("/admin/orders?q={oldest}")), "Buyer "),
             ("Search people", Request::new("GET", format_args!("/admin/people?q={oldest}")), "Buyer "),
@@ -65,6 +65,7 @@ impl Stage<'_> {
             ("Roster import", Request::api("POST", "/admin/roster").body("text/csv", roster), "invitationUrl"),
             ("Refund one ticket", Request::api("POST", format_args!("/tickets/{}/refund", accounts.end)), "amount"),
         ] {
+            let mut connection = Connection::open(api.port).await?;
             times.push((
                 work,
                 millis(async { connection.send(&request.bearer(API_KEY)).await?.expect(200, text).map(drop) }).await?,

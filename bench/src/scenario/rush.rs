@@ -21,7 +21,7 @@ use crate::{
 
 const PURCHASES_A_SECOND: f64 = 200.0;
 /// More than the writer's lane holds, or nobody would be turned away.
-const OVERLOAD_CONNECTIONS: usize = 4_096;
+const OVERLOAD_CONNECTIONS: usize = 12_288;
 
 /// People whose turn it is, each of whom buys once.
 pub(super) struct Buyers {

@@ -8,7 +8,6 @@ use std::{
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use sqlx::AnyConnection;
-use tokio::sync::{mpsc, oneshot};
 use usher_domain::{
     AccountId, Caller, Code, Identity, Instant, Principal, Role, SessionId, Text,
     account::{Account, ApiKey, Session},
@@ -18,21 +17,17 @@ use usher_domain::{
 
 use crate::{
     Engine, Error, Outcome,
-    store::{self, Dialect, Param, Use},
+    store::{self, Asks, Dialect, Gather, Param, Use},
 };
 
 const CACHED_SESSIONS: usize = 50_000;
-const WAITING_MISSES: usize = 4_096;
-const MISSES_A_QUERY: usize = 512;
 
 #[derive(Clone)]
-struct Known {
+pub(crate) struct Known {
     digest: Text,
     expires_at: Instant,
     identity: Arc<Identity>,
 }
-
-pub(crate) struct Miss(SessionId, oneshot::Sender<Outcome<Option<Known>>>);
 
 /// Recent sessions. Absence is never cached, and the change log evicts what is outdated.
 pub(crate) struct Credentials {
@@ -40,14 +35,14 @@ pub(crate) struct Credentials {
     sessions: Cache<SessionId, Known>,
     /// Counts evictions. A row that was read before one may be outdated, and is used but not cached.
     evictions: Mutex<u64>,
-    misses: mpsc::Sender<Miss>,
+    misses: Gather<SessionId, Known>,
     query: Arc<str>,
 }
 
 type Found = (SessionId, Text, Instant, AccountId, Text, Role, Option<Text>, bool);
 
 impl Credentials {
-    pub fn new(operator_key: Option<&str>, dialect: Dialect) -> (Self, mpsc::Receiver<Miss>) {
+    pub fn new(operator_key: Option<&str>, dialect: Dialect) -> (Self, Asks<SessionId, Known>) {
         let plain = ["s.id", "s.digest", "s.expires_at", "a.id", "a.name", "a.role", "a.trainee"]
             .map(|name| (name, Kind::Text));
         let query = format!(
@@ -57,7 +52,7 @@ impl Credentials {
             dialect.then_join("sessions s", &format!("s.id = {}", dialect.element(None, Kind::Integer))),
             dialect.then_join("accounts a", "a.id = s.account AND a.epoch = s.epoch"),
         );
-        let (misses, receiver) = mpsc::channel(WAITING_MISSES);
+        let (misses, receiver) = store::gather();
         let operator = operator_key.map(|key| (secret::digest(key), Caller::operator()));
         let sessions = Cache::new(CACHED_SESSIONS);
         (Self { operator, sessions, evictions: Mutex::default(), misses, query: query.into() }, receiver)
@@ -86,9 +81,7 @@ impl Credentials {
         if let Some(known) = self.sessions.get(&id) {
             return Ok(Some(known));
         }
-        let (reply, answer) = oneshot::channel();
-        self.misses.try_send(Miss(id, reply)).or(Err(Code::Busy))?;
-        answer.await.or(Err(Code::Busy))?
+        Ok(self.misses.get(id).await?)
     }
 }
 
@@ -110,16 +103,11 @@ impl Engine {
     }
 
     /// Answers all the misses that have gathered with one query.
-    pub(crate) async fn load_credentials(self, mut misses: mpsc::Receiver<Miss>) {
-        let (mut batch, mut connection) = (Vec::new(), None);
-        while self.stopping.run_until_cancelled(misses.recv_many(&mut batch, MISSES_A_QUERY)).await.is_some() {
-            let mut ids: Vec<SessionId> = batch.iter().map(|Miss(id, _)| *id).collect();
-            // In order, neighbours share the pages of an index.
-            ids.sort_unstable();
-            let found: Outcome<_> = store::in_time(self.load_sessions(&mut connection, &ids)).await.map_err(Into::into);
-            for Miss(id, reply) in batch.drain(..) {
-                let _ = reply.send(found.as_ref().map(|found| found.get(&id).cloned()).map_err(Clone::clone));
-            }
+    pub(crate) async fn load_credentials(self, mut misses: Asks<SessionId, Known>) {
+        let mut connection = None;
+        while let Some(round) = self.stopping.run_until_cancelled(misses.next()).await.flatten() {
+            let ids = round.keys();
+            round.answer(store::in_time(self.load_sessions(&mut connection, &ids)).await);
         }
     }
 

@@ -25,7 +25,7 @@ impl Engine {
             },
             Recipient::TicketHolders { .. } | Recipient::Applicants { .. } => return Ok(None),
         };
-        let account = self.store.get_all::<Account>(account.as_slice()).await?.pop();
+        let account = self.store.index::<Account>(account).await?.into_values().next();
         let lang = account.as_ref().map(|account| account.lang);
         Ok(at_work.or(account.and_then(|account| account.email)).map(|address| Reader { address, lang }))
     }

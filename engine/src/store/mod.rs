@@ -2,14 +2,17 @@
 
 mod backup;
 mod dialect;
+mod gather;
 mod migrate;
 mod statements;
 
-use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
+use std::{any::Any as Erased, collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
 
 pub use backup::backup;
 pub(crate) use dialect::{Dialect, Use};
+pub(crate) use gather::{Asks, Gather, gather};
 pub use migrate::is_demo;
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use sqlx::{
     Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Transaction,
@@ -36,6 +39,8 @@ pub(crate) struct Store {
     /// For rows by key and the change log, which must never wait behind a search.
     pub lookups: AnyPool,
     statements: HashMap<&'static str, Statements>,
+    /// A [`Gather`] for each table that has been asked for a row.
+    gathers: Mutex<HashMap<&'static str, Box<dyn Erased + Send>>>,
 }
 
 impl Store {
@@ -70,7 +75,7 @@ impl Store {
         let statements =
             tables.each().map(|(table, _)| (table.schema().table, Statements::new(dialect, table.schema())));
         let (reads, lookups) = (pool(4, Use::Reads), pool(3, Use::Lookups));
-        Ok(Self { dialect, reads, lookups, statements: statements.collect(), options })
+        Ok(Self { dialect, reads, lookups, statements: statements.collect(), gathers: Mutex::default(), options })
     }
 
     /// A connection outside the pools. Dropping it ends its transaction, whatever state it is in.
@@ -110,17 +115,25 @@ impl Store {
         json(&self.reads, self.statements(R::SCHEMA).select(rest).into(), params).await
     }
 
-    /// The rows with these keys, in no order.
-    pub async fn get_all<R: Row>(&self, keys: &[R::Key]) -> Result<Vec<R>, Error> {
-        if keys.is_empty() {
-            return Ok(Vec::new());
-        }
-        let keys = serde_json::to_string(keys)?;
-        json(&self.lookups, self.statements(R::SCHEMA).load.clone(), &[Param::Str(&keys)]).await
+    /// One row. Callers who ask at the same time share a query.
+    pub async fn get<R: Row>(&self, key: R::Key) -> Result<Option<R>, Error> {
+        let answer = {
+            let mut gathers = self.gathers.lock();
+            let gather = gathers.entry(R::SCHEMA.table).or_insert_with(|| Box::new(self.start_gathering::<R>()));
+            gather.downcast_ref::<Gather<R::Key, R>>().ok_or(Error::NoSchema)?.get(key)
+        };
+        answer.await
     }
 
-    pub async fn get<R: Row>(&self, key: R::Key) -> Result<Option<R>, Error> {
-        Ok(self.get_all(&[key]).await?.pop())
+    fn start_gathering<R: Row>(&self) -> Gather<R::Key, R> {
+        let ((gather, mut asks), pool, sql) = (gather(), self.lookups.clone(), self.statements(R::SCHEMA).load.clone());
+        tokio::spawn(async move {
+            while let Some(round) = asks.next().await {
+                let keys = round.keys();
+                round.answer(in_time(by_key(&pool, sql.clone(), &keys)).await);
+            }
+        });
+        gather
     }
 
     /// The rows with these keys, by key.
@@ -131,7 +144,7 @@ impl Store {
         let mut rows = HashMap::with_capacity(keys.len());
         // In steps, so that a large export lets other lookups through between them.
         for keys in keys.chunks(2_000) {
-            rows.extend(self.get_all::<R>(keys).await?.into_iter().map(|row| (row.key(), row)));
+            rows.extend(by_key::<R>(&self.lookups, self.statements(R::SCHEMA).load.clone(), keys).await?);
         }
         Ok(rows)
     }
@@ -140,6 +153,12 @@ impl Store {
         self.reads.close().await;
         self.lookups.close().await;
     }
+}
+
+async fn by_key<R: Row>(pool: &AnyPool, sql: Arc<str>, keys: &[R::Key]) -> Result<HashMap<R::Key, R>, Error> {
+    let keys = serde_json::to_string(keys)?;
+    let rows: Vec<R> = json(pool, sql, &[Param::Str(&keys)]).await?;
+    Ok(rows.into_iter().map(|row| (row.key(), row)).collect())
 }
 
 /// Gives up on a database that has gone silent, which its own timeouts cannot tell us.
