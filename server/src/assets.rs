@@ -56,7 +56,7 @@ impl Asset {
     }
 }
 
-fn accepts(header: &str, encoding: &str) -> bool {
+pub fn accepts(header: &str, encoding: &str) -> bool {
     header.split(',').any(|offer| {
         let mut parts = offer.split(';').map(str::trim);
         parts.next() == Some(encoding)

@@ -6,11 +6,16 @@ use usher_domain::{Code, Fault, Lang, Refusal};
 
 use super::{demo_entry, form_page};
 use crate::page::{Reply, Visit, with_query};
-use crate::ui::{Form, Html, ToHtml};
+use crate::ui::{self, Form, Html, ToHtml, Tone};
 
 pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
     let lang = visit.lang;
+    let unsent = lang.pick(
+        "로그인이 만료되어 방금 요청은 처리되지 않았습니다. 로그인한 뒤 다시 시도해 주세요.",
+        "You were signed out, so that was not done. Sign in and try it again.",
+    );
     let fields = view! {
+        {form.has("unsent").then(|| ui::notice(Tone::Warn, unsent))}
         {form.hidden("next")}
         {email_field(&form, lang)}
         {form.field("password", lang.pick("비밀번호", "Password")).autocomplete("current-password").required().input("password")}

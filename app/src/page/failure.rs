@@ -48,7 +48,8 @@ pub(super) fn explain(visit: &Visit, mut response: Response) -> Response {
 pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
     let (lang, code) = (visit.lang, refusal.code);
     if code == Code::Unauthenticated {
-        return redirect(with_query("/sign-in", &[("next", visit.here())])).into_response();
+        let unsent = if visit.is_post { "1" } else { "" };
+        return redirect(with_query("/sign-in", &[("next", visit.here()), ("unsent", unsent)])).into_response();
     }
     let passes = matches!(code, Code::Busy | Code::RateLimited);
     let (title, detail) = match code {
@@ -60,15 +61,20 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
         _ if passes => (lang.pick("잠시만 기다려 주세요", "One moment, please"), ui::explain(refusal, lang)),
         _ => (lang.pick("요청을 처리하지 못했습니다", "That did not work"), ui::explain(refusal, lang)),
     };
-    let retry = passes.then(
+    let retry = (passes || code == Code::TooLarge).then(
         || view! { <a class="button primary" href=visit.here().to_owned()>{lang.pick("다시 시도", "Try again")}</a> },
     );
+    let other_account = (code == Code::Forbidden && refusal.faults.is_empty()).then(|| {
+        let href = with_query("/sign-in", &[("next", visit.here())]);
+        view! { <a class="button" href=href>{lang.pick("다른 계정으로 로그인", "Sign in with another account")}</a> }
+    });
     let content = view! {
         <div class="card stack waiting">
             <p class="eyebrow">{code.status()}</p>
             <h1>{title}</h1>
             <p class="muted">{detail}</p>
             {retry}
+            {other_account}
             <a class="button" href="/">{lang.pick("처음으로", "Go to the home page")}</a>
         </div>
     };

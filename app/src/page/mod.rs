@@ -21,7 +21,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 pub use cookies::switch_language;
 pub use failure::Failure;
 pub use shell::{Assets, Page};
-pub use visit::{Shared, Visit, receive};
+pub use visit::{Shared, Visit, receive, refuse_post};
 
 pub type Reply = Result<Response, Failure>;
 

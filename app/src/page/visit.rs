@@ -7,7 +7,7 @@ use std::sync::Arc;
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::header::REFERER;
 use axum::http::request::Parts;
-use axum::http::{Method, Uri};
+use axum::http::{HeaderMap, Method, Uri};
 use axum::middleware::Next;
 use axum::response::Response;
 use usher_domain::idempotency::Retry;
@@ -44,10 +44,7 @@ pub async fn receive(State(Shared { engine, assets }): State<Shared>, mut reques
     let caller = identified.clone().unwrap_or_else(visitor);
     let lang = caller.lang;
     let is_post = request.method() == Method::POST;
-    let uri = match request.headers().get(REFERER) {
-        _ if !is_post => request.uri().clone(),
-        referer => referer.and_then(|value| Uri::try_from(value.as_bytes()).ok()).unwrap_or_default(),
-    };
+    let uri = if is_post { referer(request.headers()) } else { request.uri().clone() };
     let visit = Visit { engine, caller, lang, address: request::address(request.extensions()), assets, uri, is_post };
     match identified {
         // A session that has ended is no fault: its owner is a visitor again.
@@ -57,6 +54,17 @@ pub async fn receive(State(Shared { engine, assets }): State<Shared>, mut reques
             failure::explain(&visit, next.run(request).await)
         }
     }
+}
+
+/// The page for a form that was refused before it reached the router, such as one too large to read.
+pub async fn refuse_post(shared: Shared, headers: &HeaderMap, address: IpAddr, refusal: &Refusal) -> Response {
+    let (Shared { engine, assets }, lang) = (shared, request::language(headers));
+    let caller = request::caller(&engine, headers).await.unwrap_or(Caller { lang, ..Caller::default() });
+    failure::page(&Visit { engine, caller, lang, address, assets, uri: referer(headers), is_post: true }, refusal)
+}
+
+fn referer(headers: &HeaderMap) -> Uri {
+    headers.get(REFERER).and_then(|value| Uri::try_from(value.as_bytes()).ok()).unwrap_or_default()
 }
 
 impl Visit {

@@ -15,7 +15,7 @@ const LECTURE_ROUTES: [&str; 6] =
 
 /// A refusal on its way out of a handler. It is worded at the edge, which knows the language and the route.
 #[derive(Clone)]
-pub struct Refused(Refusal);
+pub struct Refused(pub Refusal);
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

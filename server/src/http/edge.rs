@@ -8,7 +8,8 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::http::header::{
-    CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
+    ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
+    X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -16,12 +17,14 @@ use futures_util::FutureExt;
 use hyper::body::Incoming;
 use tower::{Layer, Service};
 use tower_http::csrf::{CsrfLayer, ProtectionError};
+use usher_app::page;
 use usher_app::request::{self, ClientAddress};
 use usher_domain::{Code, Refusal};
 use usher_engine::{Engine, MAX_UPLOAD_BYTES};
 
 use super::TrustedProxies;
 use super::body::{Bounded, read_body};
+use super::compress;
 use super::observe::Observer;
 use crate::api::{self, Refused};
 use crate::assets;
@@ -48,6 +51,7 @@ struct Shared {
     policy: Policy,
     api: Router,
     pages: Router,
+    shell: page::Shared,
     csrf: CsrfLayer,
     observer: Observer,
 }
@@ -59,6 +63,7 @@ impl Edge {
             api: api::router(engine.clone()),
             // This turns each handler into a service now, which axum would otherwise do for each request.
             pages: pages.with_state(()),
+            shell: page::Shared { engine: engine.clone(), assets: Arc::new(assets::paths()) },
             // A proxy may rewrite `Host`, so the site's own origin is named.
             csrf: CsrfLayer::new().add_trusted_origin(&*engine.site().public_url)?,
             observer: Observer::new(policy.access_log),
@@ -72,7 +77,7 @@ impl Edge {
     }
 
     pub(super) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
-        let Shared { engine, observer, policy, .. } = &*self.0;
+        let Shared { engine, observer, policy, shell, .. } = &*self.0;
         match (request.method(), request.uri().path()) {
             (&Method::GET | &Method::HEAD, "/healthz") => return Response::new("ok".into()),
             (&Method::GET | &Method::HEAD, "/readyz") => return readiness(engine),
@@ -95,10 +100,17 @@ impl Edge {
         }
         let (client, lang) = (policy.proxies.client(peer, request.headers()), request::language(request.headers()));
         let visit = observer.begin(request.method(), request.uri(), client);
+        let form = is_page_form(&request).then(|| request.headers().clone());
         let routed = AssertUnwindSafe(self.route(request, client)).catch_unwind().await;
         let mut response = routed.unwrap_or_else(|_| Refused::from(Code::Unexpected).into_response());
         if let Some(refused) = response.extensions_mut().remove::<Refused>() {
-            response = refused.render_over(response, lang, visit.path());
+            response = match form {
+                // Its body may be unread, so the connection ends with the page.
+                Some(headers) => {
+                    (LAST_REPLY, page::refuse_post(shell.clone(), &headers, client, &refused.0).await).into_response()
+                }
+                None => refused.render_over(response, lang, visit.path()),
+            };
         }
         if !api::serves(visit.path()) {
             protect_page(response.headers_mut(), engine.site().public_url.starts_with("https:"));
@@ -112,7 +124,8 @@ impl Edge {
         let Shared { policy, api, pages, csrf, .. } = &*self.0;
         let (mut head, body) = request.into_parts();
         head.extensions.insert(ClientAddress(client));
-        let mut router = if api::serves(head.uri.path()) { api } else { pages }.clone();
+        let is_page = !api::serves(head.uri.path());
+        let mut router = if is_page { pages } else { api }.clone();
         let upload = upload_limit(head.uri.path()).filter(|_| !body.is_end_stream());
         let request = match receive(body, upload, policy.client_timeout).await {
             Ok(body) => Request::from_parts(head, body),
@@ -120,6 +133,12 @@ impl Edge {
         };
         // A router is always ready, so it is called without asking.
         let Ok(mut response) = match *request.method() {
+            // Only a GET, as secrets are shown in replies to posts, and a compressed size can betray one.
+            Method::GET if is_page => {
+                let accepted = request.headers().get(ACCEPT_ENCODING).cloned();
+                let Ok(page) = router.call(request).await;
+                Ok(compress::large_page(page, accepted).await)
+            }
             Method::GET => router.call(request).await,
             _ => csrf.layer(router).call(request).await,
         };
@@ -128,6 +147,13 @@ impl Edge {
         }
         if upload.is_some() { (LAST_REPLY, response).into_response() } else { response }
     }
+}
+
+/// Whether a browser will show the reply to this post as a page.
+fn is_page_form(request: &Request<Incoming>) -> bool {
+    request.method() == Method::POST
+        && !api::serves(request.uri().path())
+        && request.headers().get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))
 }
 
 fn is_json(headers: &HeaderMap) -> bool {

@@ -1,6 +1,7 @@
 //! What stands between a socket and the routes.
 
 mod body;
+mod compress;
 mod edge;
 mod listener;
 mod observe;

@@ -23,6 +23,17 @@ async fn no_route_takes_a_write_from_another_site() {
 }
 
 #[tokio::test]
+async fn a_form_that_is_refused_unread_gets_a_page_that_says_why() {
+    let server = Server::serve(&[]).await;
+    let form = || server.request("POST /sign-in").header("accept", "text/html,*/*").header("accept-language", "en");
+    let foreign = form().header("origin", "https://other.example").reply().await;
+    assert_eq!((foreign.status, foreign.header("content-type")), (403, "text/html; charset=utf-8"));
+    assert!(foreign.text.contains("Requests from another site are not accepted."));
+    let large = form().header(FORM.0, FORM.1).body("a".repeat(1024 * 1024 + 1)).reply().await;
+    assert_eq!((large.status, large.header("content-type")), (413, "text/html; charset=utf-8"));
+}
+
+#[tokio::test]
 async fn behind_a_proxy_that_rewrites_the_host_the_sites_own_forms_work() {
     let server = Server::serve(&["--public-url", "https://tickets.example"]).await;
     let form = "email=io%40example.org&password=long-enough&name=Io";
