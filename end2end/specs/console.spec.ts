@@ -1,6 +1,6 @@
 // Putting things right from the console, and every staff and lecture page under axe.
 
-import { Rival, button, heading, link } from "../support/buyer";
+import { Rival, button, heading, link, signIn } from "../support/buyer";
 import { inspect } from "../support/checks";
 import { DESKTOP, PHONE, expect, test } from "../support/fixtures";
 import { REFUSED_FORM, confirm, fill, lecture, purchase, row, said, setUp, uploadRoster } from "../support/staff";
@@ -63,6 +63,55 @@ test("a key works within its role until it is revoked", async ({ page, usher }) 
   await confirm(page, "Revoke", "Revoke the key");
   await said(page, "The key is revoked.");
   await expect(usher.api("GET", "/lectures", { as })).rejects.toThrow("401");
+});
+
+test("reloading a page that shows a secret makes no second one", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const forms = [
+    ["vouchers", { Label: "Fans", "Value of each (won)": "1,000", "How many (up to 5,000)": "2" }, "Issue vouchers"],
+    ["keys", { Name: "Fans" }, "Issue the key"],
+    ["staff", { Name: "Fans", "E-mail": "fans@example.com" }, "Add to the staff"],
+  ] as const;
+  for (const [place, values, action] of forms) {
+    await page.goto(`/admin/${place}`);
+    await fill(page, values);
+    await button(page, action).click();
+    await expect(page.locator(".notice.good")).toBeVisible();
+    await page.reload();
+    await said(page, "nothing new was made");
+    await expect(row(page, "Fans")).toHaveCount(1);
+  }
+  await link(page, "Fans").click();
+  await button(page, "Issue a password reset link").click();
+  const reset = await page.locator(".secret").innerText();
+  await page.reload();
+  await said(page, "nothing new was made");
+  expect((await fetch(reset)).status).toBe(200);
+});
+
+test("a member is given a role on their own page, and stays signed in", async ({ page, usher, open }) => {
+  await setUp(page, usher);
+  const member = await usher.account();
+  await page.goto(`/admin/people/${member.userId}`);
+  await page.getByLabel("Test Buyer: role").selectOption({ label: "Door staff" });
+  await button(page, "Change").click();
+  await said(page, "Saved.");
+  await link(page, "Journal").click();
+  await expect(row(page, "Set a role")).toContainText("Door staff");
+  const theirs = await open(member);
+  await theirs.goto("/admin");
+  await expect(heading(theirs, "Which date is this door for?")).toBeVisible();
+});
+
+test("a form sent after the session has ended says that nothing was done", async ({ page, usher }) => {
+  await setUp(page, usher);
+  await link(page, "API keys").click();
+  await fill(page, { Name: "Intranet" });
+  await page.context().clearCookies();
+  await button(page, "Issue the key").click();
+  await said(page, "You were signed out, so that was not done.");
+  await signIn(page, "organiser@example.com");
+  await expect(page.getByText("No keys have been issued.")).toBeVisible();
 });
 
 const looks = {

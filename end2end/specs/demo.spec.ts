@@ -24,6 +24,15 @@ test.describe("the demo", () => {
     await expect(page.getByRole("link", { name: "Console" })).toHaveCount(0);
   });
 
+  test("a buyer who is refused the console is offered another way in", async ({ page, expectedErrors }) => {
+    expectedErrors.push(/status of 403/);
+    await page.goto("/demo/buyer");
+    await page.goto("/admin");
+    await link(page, "Sign in with another account").click();
+    await link(page, "As an organiser").click();
+    await expect(link(page, "New concert")).toBeVisible();
+  });
+
   test("the organiser's and the employee's links give those roles", async ({ page }) => {
     for (const [role, home, status] of [["organiser", "/admin", 200], ["employee", "/lectures", 403]] as const) {
       const entered = await page.request.get(`/demo/${role}`, { maxRedirects: 0 });

@@ -33,7 +33,7 @@ export async function appoint(organiser: Page, open: Open, role: string): Promis
   await page.goto(await organiser.locator(".secret").innerText());
   await page.getByLabel(/password/i).fill(PASSWORD);
   await page.keyboard.press("Enter");
-  await page.getByRole("link", { name: "Console" }).click();
+  await expect(page).toHaveURL(/\/admin\//);
   return page;
 }
 

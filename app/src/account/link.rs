@@ -3,7 +3,7 @@
 use axum::extract::Path;
 use leptos::prelude::*;
 use usher_domain::account::Purpose;
-use usher_domain::{Code, Fault, Refusal};
+use usher_domain::{Code, Fault, Refusal, Role};
 
 use super::entry::{beside_email, email_field, new_password_field, sign_up_fields, sign_up_form};
 use super::form_page;
@@ -61,7 +61,11 @@ pub async fn reset_page(visit: Visit, Path(secret): Path<String>, form: Form) ->
 
 pub async fn reset(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {
     match visit.engine.reset_password(visit.address, secret.clone(), form.text("password")).await {
-        Ok(session) => visit.enter(&session, "/account?done=password"),
+        Ok(session) => {
+            let caller = visit.engine.identify(&session.access_token).await;
+            let is_staff = caller.is_ok_and(|caller| caller.known().is_ok_and(|who| who.role != Role::Member));
+            visit.enter(&session, if is_staff { "/admin" } else { "/account?done=password" })
+        }
         Err(refusal) => reset_page(visit, Path(secret), form.refused(name_dead_link(refusal))?).await,
     }
 }
@@ -86,7 +90,7 @@ pub async fn verify(visit: Visit, Path(secret): Path<String>) -> Reply {
 
 pub async fn set_up_page(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {
     visit.engine.link(Purpose::Setup, &secret).await.map_err(name_dead_link)?;
-    let title = visit.lang.pick("첫 관리자 계정 만들기", "Create the first organiser");
+    let title = visit.lang.pick("첫 운영자 계정 만들기", "Create the first organiser");
     form_page(&visit, title, &form, sign_up_fields(&form, visit.lang), None)
 }
 

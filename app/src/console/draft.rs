@@ -25,6 +25,12 @@ pub fn once(visit: &Visit, form: &Form) -> Result<Caller, Refusal> {
     visit.once(form.text("key"), &secret::digest(format!("{:?}", form.pairs().collect::<Vec<_>>())))
 }
 
+/// Whether a form that makes a secret was sent before, as by a reload. The first secret is not kept to show again,
+/// and a second would double the vouchers or kill a link that was already passed on.
+pub async fn is_repeat(visit: &Visit, form: &Form) -> Result<bool, Refusal> {
+    visit.engine.is_repeat(&once(visit, form)?).await
+}
+
 /// A form that corrects something, and remembers what it showed.
 ///
 /// Only what was then changed goes to the engine. So a time that its field cannot show exactly stays as it is,

@@ -23,6 +23,8 @@ const PLACES: &[(&str, &str, &str, Rule)] = &[
     ("/admin/journal", "작업 기록", "Journal", Caller::organiser),
 ];
 
+pub const REPEATED: &str = "repeated";
+
 /// What `?done=` can say.
 const DONE: &[(&str, &str, &str)] = &[
     ("saved", "저장했습니다.", "Saved."),
@@ -50,6 +52,11 @@ const DONE: &[(&str, &str, &str)] = &[
     ("signed-up", "신청했습니다.", "They have a place."),
     ("waitlisted", "대기자로 등록했습니다.", "They are on the waitlist."),
     ("removed", "명단에서 뺐습니다.", "They are off the list."),
+    (
+        REPEATED,
+        "이미 보낸 양식이라 새로 만들지 않았습니다. 번호, 키, 링크는 한 번만 보여 줍니다. 놓쳤다면 새로 만들고, 놓친 상품권이나 키는 폐기해 주세요.",
+        "That form was already sent, so nothing new was made. Codes, keys and links are shown once: if you missed them, make new ones and revoke the missed codes or key.",
+    ),
 ];
 
 /// Sends each role to the first place that it may use.
@@ -66,11 +73,12 @@ pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
     };
     let links: Vec<_> = places(visit).map(link).collect();
     let done = DONE.iter().find(|(what, ..)| !form.has("do") && visit.just_did(what));
+    let tone = |what| if what == REPEATED { Tone::Warn } else { Tone::Good };
     let page = view! {
         <div class="console">
             <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav>
             <div class="stack loose">
-                {done.map(|&(_, korean, english)| ui::notice(Tone::Good, lang.pick(korean, english)))}
+                {done.map(|&(what, korean, english)| ui::notice(tone(what), lang.pick(korean, english)))}
                 {form.summary()}
                 {content}
             </div>

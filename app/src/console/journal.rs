@@ -4,8 +4,10 @@ use usher_domain::journal::Action;
 use usher_domain::{AccountId, Lang};
 
 use super::frame::frame;
-use super::widgets::{all, heading, hint, link, paging, table, text};
+use super::staff;
+use super::widgets::{all, heading, hint, link, over, paging, table, text};
 use crate::page::{Reply, Visit};
+use crate::text::{grouped, seats, won};
 use crate::ui::{self, Form, Html, time};
 
 pub async fn show(visit: Visit) -> Reply {
@@ -14,10 +16,15 @@ pub async fn show(visit: Visit) -> Reply {
     let rows = deeds.contents.iter().map(|row| {
         let who = row.actor_name.as_deref().unwrap_or(lang.pick("서버 관리자", "The server's operator"));
         let deed = &row.deed;
-        [text(wording(deed.action, lang)), subject(&deed.subject, lang), text(who), text(time::stamp(deed.at, zone))]
+        [
+            text(wording(deed.action, lang)),
+            subject(deed.action, &deed.subject, lang),
+            text(who),
+            text(time::stamp(deed.at, zone)),
+        ]
     });
     let title = lang.pick("작업 기록", "Journal");
-    let headings = lang.pick(["작업", "대상", "한 사람", "시각"], ["What", "To what", "Who", "When"]);
+    let headings = lang.pick(["작업", "대상", "작업자", "시각"], ["What", "To what", "Who", "When"]);
     let content = [
         heading(title, [hint(zone.name())]),
         table(headings, rows, lang.pick("아직 기록이 없습니다.", "Nothing has been done yet.")),
@@ -27,15 +34,66 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 /// The journal knows people by id alone, which leads to their page.
-fn subject(subject: &str, lang: Lang) -> Html {
-    let (first, rest) = subject.split_at(subject.find(':').unwrap_or(subject.len()));
-    match first.parse::<AccountId>() {
-        Ok(id) => {
-            let label = format!("{} …{}{rest}", lang.pick("회원", "Person"), &first[first.len() - 6..]);
-            link(&format!("/admin/people/{id}"), &label)
+fn subject(action: Action, stored: &str, lang: Lang) -> Html {
+    let (first, detail) = stored.split_once(": ").unwrap_or((stored, ""));
+    let Ok(id) = first.parse::<AccountId>() else {
+        return text(spell_out(action, stored, lang).unwrap_or_else(|| stored.to_owned()));
+    };
+    let person = format!("{} …{}", lang.pick("회원", "Person"), &first[first.len() - 6..]);
+    let detail =
+        money(detail, lang).or_else(|| staff::stored_role(detail).map(|role| staff::role_name(role, lang).into()));
+    over(link(&format!("/admin/people/{id}"), &person), &detail.unwrap_or_default())
+}
+
+/// Subjects are stored in signs that belong to no language. `None` for one that reads well as it is.
+fn spell_out(action: Action, stored: &str, lang: Lang) -> Option<String> {
+    let date = |stored: &str| {
+        let (concert, id) = stored.rsplit_once(" #")?;
+        Some(format!("{concert} · {} {id}", lang.pick("회차 ID", "date ID")))
+    };
+    let ticket = |stored: &str| Some(format!("{} {}", lang.pick("티켓", "Ticket"), stored.strip_prefix('#')?));
+    match action {
+        Action::AddDate | Action::EditDate | Action::CancelDate => date(stored),
+        Action::BlockSeats | Action::ReleaseSeats | Action::GiveSeats => {
+            let (place, count) = stored.rsplit_once(" × ")?;
+            Some(format!("{} · {}", date(place)?, seats(count.parse().ok()?, lang)))
         }
-        Err(_) => text(subject),
+        Action::SteerQueue => steering(stored, lang),
+        Action::UndoCheckIn => ticket(stored),
+        Action::Refund => {
+            let (id, price) = stored.split_once(": ")?;
+            Some(format!("{} · {}", ticket(id)?, money(price, lang)?))
+        }
+        Action::IssueVouchers => {
+            let (batch, value) = stored.rsplit_once(" × ")?;
+            Some(format!("{batch} × {}", money(value, lang)?))
+        }
+        Action::ImportAccounts | Action::ImportRoster => {
+            let count: i64 = stored.parse().ok()?;
+            Some(grouped(count) + lang.pick("명", if count == 1 { " person" } else { " people" }))
+        }
+        _ => None,
     }
+}
+
+/// From `CONCERT ▶ LIMIT/BATCH NOTICE`.
+fn steering(stored: &str, lang: Lang) -> Option<String> {
+    stored.match_indices(['▶', '⏸']).find_map(|(at, sign)| {
+        let (concert, rest) = (&stored[..at], stored[at + sign.len()..].strip_prefix(' ')?);
+        let (numbers, notice) = rest.split_once(' ').unwrap_or((rest, ""));
+        let (limit, batch) = numbers.split_once('/')?;
+        let (limit, batch) = (grouped(limit.parse::<i64>().ok()?), grouped(batch.parse::<i64>().ok()?));
+        let state =
+            if sign == "⏸" { lang.pick("일시 중지", "paused") } else { lang.pick("입장 중", "admitting") };
+        let rules = lang
+            .pick(format!("동시 {limit}명, 한 번에 {batch}명"), format!("{limit} inside at once, batch size {batch}"));
+        let notice = if notice.is_empty() { String::new() } else { format!(" · “{notice}”") };
+        Some(format!("{concert}· {state} · {rules}{notice}"))
+    })
+}
+
+fn money(stored: &str, lang: Lang) -> Option<String> {
+    Some(won(stored.strip_prefix('₩')?.parse().ok()?, lang))
 }
 
 fn wording(action: Action, lang: Lang) -> &'static str {
@@ -71,4 +129,27 @@ fn wording(action: Action, lang: Lang) -> &'static str {
         Action::IssueVouchers => ("상품권 발급", "Issued vouchers"),
     };
     lang.pick(korean, english)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_are_spelled_out_whatever_a_name_holds() {
+        for (action, stored, shown) in [
+            (
+                Action::SteerQueue,
+                "▶ Play ⏸ 1000/50 Back ▶ soon",
+                "▶ Play · paused · 1,000 inside at once, batch size 50 · “Back ▶ soon”",
+            ),
+            (Action::SteerQueue, "Noon ▶ 100/100", "Noon · admitting · 100 inside at once, batch size 100"),
+            (Action::BlockSeats, "A × B #2 #1 × 4", "A × B #2 · date ID 1 · 4 seats"),
+            (Action::Refund, "#7: ₩50000", "Ticket 7 · ₩50,000"),
+            (Action::IssueVouchers, "Fans: 3 × ₩10000", "Fans: 3 × ₩10,000"),
+            (Action::ImportRoster, "50000", "50,000 people"),
+        ] {
+            assert_eq!(spell_out(action, stored, Lang::English).as_deref(), Some(shown));
+        }
+    }
 }

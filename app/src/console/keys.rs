@@ -3,7 +3,8 @@
 use usher_domain::Code;
 use usher_domain::account::KeyForm;
 
-use super::frame::frame;
+use super::draft::is_repeat;
+use super::frame::{REPEATED, frame};
 use super::staff::{role_field, role_in, role_name};
 use super::widgets::{all, card, fields, heading, post, row, secret, table, text};
 use crate::page::{Reply, Visit};
@@ -15,9 +16,13 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 pub async fn change(visit: Visit, form: Form) -> Reply {
+    visit.caller.organiser()?;
     if form.text("do") == "revoke" {
         visit.engine.revoke_key(&visit.caller, form.text("id").parse().or(Err(Code::InvalidRequest))?).await?;
         return done("/admin/keys", "revoked");
+    }
+    if is_repeat(&visit, &form).await? {
+        return done("/admin/keys", REPEATED);
     }
     let wanted = KeyForm { name: form.text("name").to_owned(), role: role_in(&form)? };
     match visit.engine.issue_key(&visit.caller, wanted).await {
@@ -45,6 +50,7 @@ fn page(visit: &Visit, form: &Form, issued: Option<Html>) -> Reply {
     let headings = lang.pick(["이름", "권한", "발급일", ""], ["Name", "Role", "Issued", ""]);
     let name = form.field("name", lang.pick("이름", "Name")).hint(lang.pick("키를 쓸 곳", "What will use it"));
     let issue = post([
+        form.key(),
         fields([name.required().text(), role_field(form, lang)]),
         row([submit("issue", lang.pick("키 발급", "Issue the key"), "primary")]),
     ]);

@@ -5,8 +5,8 @@ use usher_domain::account::Profile;
 use usher_domain::wallet::{CreditForm, LedgerRow};
 use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
 
-use super::draft::{once, sent_by};
-use super::frame::frame;
+use super::draft::{is_repeat, once, sent_by};
+use super::frame::{REPEATED, frame};
 use super::widgets::{
     all, asked, card, fields, heading, hint, link, no_default_button, over, paging, post, row, search, secret, table,
     text, titled,
@@ -48,6 +48,8 @@ pub async fn change(visit: Visit, Path(id): Path<AccountId>, form: Form) -> Repl
     caller.organiser()?;
     let outcome = match form.text("do") {
         "erase" => engine.erase(caller, id).await.map(|()| "erased"),
+        "role" => engine.set_role(caller, id, staff::role_in(&form)?).await.map(|()| "saved"),
+        "reset" if is_repeat(&visit, &form).await? => Ok(REPEATED),
         "reset" => {
             let email = engine.profile(caller, id).await?.email.ok_or(Code::InvalidRequest)?;
             let link = engine.reset_link(caller, email.to_string()).await?;
@@ -100,7 +102,7 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
         wallet(&person, form, lang),
         titled(lang.pick("주문", "Orders"), [bought]),
         titled(lang.pick("거래 내역", "Ledger"), [lines, all(ui::pager(visit, &ledger))]),
-        all((!person.name.is_empty()).then(|| account(&person, lang))),
+        all((!person.name.is_empty()).then(|| account(visit, &person))),
     ];
     frame(visit, title, form, all(content))
 }
@@ -127,7 +129,8 @@ fn wallet(person: &Profile, form: &Form, lang: Lang) -> Html {
     card(&format!("{} {}", lang.pick("잔액", "Balance"), ui::won(person.balance, lang)), [money])
 }
 
-fn account(person: &Profile, lang: Lang) -> Html {
+fn account(visit: &Visit, person: &Profile) -> Html {
+    let lang = visit.lang;
     let reset = lang.pick("비밀번호 재설정 링크 발급", "Issue a password reset link");
     let erase = confirm(
         lang.pick("개인정보 삭제", "Erase"),
@@ -137,7 +140,15 @@ fn account(person: &Profile, lang: Lang) -> Html {
         ),
         act("erase", &[], lang.pick("영구 삭제", "Erase for good"), "danger"),
     );
-    card(lang.pick("계정", "Account"), [all(person.email.as_ref().map(|_| act("reset", &[], reset, "compact"))), erase])
+    let reset = person.email.as_ref().map(|_| act("reset", &[("key", &ui::retry_key())], reset, "compact"));
+    let role = over(
+        staff::role_control(visit, person),
+        lang.pick(
+            "누구나 남의 이메일로 가입할 수 있습니다. 본인의 계정이 확실할 때만 권한을 주세요.",
+            "Anyone can sign up under another's address. Give a role only if you know whose account this is.",
+        ),
+    );
+    card(lang.pick("계정", "Account"), [role, all(reset), erase])
 }
 
 fn ledger_cells(visit: &Visit, line: &LedgerRow) -> [Html; 4] {

@@ -5,7 +5,7 @@ use usher_domain::funding::{CardState, ReturnState};
 use usher_engine::{CardTrouble, Outbox};
 
 use super::frame::frame;
-use super::widgets::{all, heading, link, over, table, text, titled};
+use super::widgets::{all, heading, link, naming_options, over, table, text, titled};
 use crate::page::{Reply, Visit};
 use crate::ui::action::{act, done};
 use crate::ui::{self, Form, Html, Tone, time};
@@ -30,10 +30,13 @@ pub async fn retry(visit: Visit) -> Reply {
 fn mail(visit: &Visit, Outbox { waiting, failing, oldest, stuck }: &Outbox) -> Html {
     let (lang, zone) = (visit.lang, visit.engine.zone());
     if !visit.engine.site().sends_mail {
-        return ui::empty(lang.pick(
-            "메일 서버가 없어 메일을 보내지 않습니다. --smtp-url과 --mail-from으로 설정합니다.",
-            "No mail is sent, as no mail server is set. --smtp-url and --mail-from set one.",
-        ));
+        return naming_options(
+            "empty",
+            lang.pick(
+                "메일 서버가 없어 메일을 보내지 않습니다. --smtp-url과 --mail-from으로 설정합니다.",
+                "No mail is sent, as no mail server is set. --smtp-url and --mail-from set one.",
+            ),
+        );
     }
     let mut facts = vec![
         (lang.pick("보낼 메일", "Waiting"), crate::text::grouped(*waiting)),

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use usher_domain::account::{Profile, StaffForm};
 use usher_domain::{Code, Lang, Role};
 
-use super::draft::sent_by;
-use super::frame::frame;
+use super::draft::{is_repeat, sent_by};
+use super::frame::{REPEATED, frame};
 use super::people;
 use super::widgets::{all, card, fields, heading, hint, over, post, row, secret, table};
 use crate::page::{Reply, Visit};
@@ -23,6 +23,11 @@ pub fn role_name(role: Role, lang: Lang) -> &'static str {
     ROLES.iter().find(|(other, ..)| *other == role).map_or("", |&(_, _, korean, english)| lang.pick(korean, english))
 }
 
+/// The role that the journal names.
+pub fn stored_role(name: &str) -> Option<Role> {
+    ROLES.iter().find(|(_, value, ..)| value.eq_ignore_ascii_case(name)).map(|&(role, ..)| role)
+}
+
 pub fn role_in(form: &Form) -> Result<Role, Code> {
     ROLES.iter().find(|(_, value, ..)| *value == form.text("role")).map(|&(role, ..)| role).ok_or(Code::InvalidRequest)
 }
@@ -38,8 +43,10 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 pub async fn change(visit: Visit, form: Form) -> Reply {
+    visit.caller.organiser()?;
     let (engine, caller, role) = (&visit.engine, &visit.caller, role_in(&form)?);
     let outcome = match form.text("do") {
+        "add" if is_repeat(&visit, &form).await? => return done("/admin/staff", REPEATED),
         "add" => {
             let (email, name) = (form.text("email").to_owned(), form.text("name").to_owned());
             engine.add_staff(caller, StaffForm { email, name, role }).await
@@ -70,6 +77,7 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
     });
     let typed = sent_by(form, &["add"]).unwrap_or(Form::new(lang));
     let add = post([
+        typed.key(),
         fields([
             typed.field("name", lang.pick("이름", "Name")).required().text(),
             typed.field("email", lang.pick("이메일", "E-mail")).required().input("email"),
@@ -78,6 +86,10 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
         hint(lang.pick(
             "입장 담당은 티켓 확인만, 강연 담당은 강연과 직원 명부만, 운영자는 모든 일을 할 수 있습니다.",
             "Door staff only check tickets. “Lectures only” runs lectures and the roster. An organiser can do everything.",
+        )),
+        hint(lang.pick(
+            "링크에서 비밀번호를 새로 정해야 하며, 이미 회원이라면 로그아웃되고 이전 비밀번호는 쓸 수 없습니다. 본인의 계정이 확실하다면 회원 메뉴의 그 사람 페이지에서 권한만 바꾸세요.",
+            "They choose a password through a link. Someone who is already a member is signed out and loses their old password: if you know that the account is theirs, change the role on their page under People instead.",
         )),
         row([submit("add", lang.pick("운영진에 추가", "Add to the staff"), "primary")]),
     ]);
@@ -94,7 +106,7 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
     frame(visit, title, form, all(content))
 }
 
-fn role_control(visit: &Visit, person: &Profile) -> Html {
+pub fn role_control(visit: &Visit, person: &Profile) -> Html {
     let lang = visit.lang;
     if visit.caller.account() == Ok(person.user_id) {
         return view! { <span>{role_name(person.role, lang)} {lang.pick(" (나)", " (you)")}</span> }.html();

@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use usher_domain::funding::{BatchRow, IssuedVouchers, VoucherForm};
 use usher_domain::{Code, Lang, Won};
 
-use super::frame::frame;
+use super::draft::is_repeat;
+use super::frame::{REPEATED, frame};
 use super::widgets::{all, card, fields, heading, over, paging, post, row, table, text};
 use crate::page::{Reply, Visit};
 use crate::ui::action::{act, confirm, done, submit};
@@ -15,9 +16,13 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 pub async fn change(visit: Visit, form: Form) -> Reply {
+    visit.caller.organiser()?;
     if form.text("do") == "revoke" {
         visit.engine.revoke_vouchers(&visit.caller, form.text("id").parse().or(Err(Code::InvalidRequest))?).await?;
         return done("/admin/vouchers", "vouchers-revoked");
+    }
+    if is_repeat(&visit, &form).await? {
+        return done("/admin/vouchers", REPEATED);
     }
     let issued = async {
         let (amount, count) = (Won(form.number("amount")?), form.number("count")?);
@@ -70,6 +75,7 @@ async fn page(visit: &Visit, form: &Form, issued: Option<Html>) -> Reply {
     let (lang, batches) = (visit.lang, visit.engine.voucher_batches(&visit.caller, paging(visit)).await?);
     let title = lang.pick("상품권", "Vouchers");
     let issue = post([
+        form.key(),
         fields([
             form.field("label", lang.pick("이름", "Label")).required().text(),
             form.field("amount", lang.pick("한 장의 금액 (원)", "Value of each (won)")).required().number(),

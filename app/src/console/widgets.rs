@@ -48,6 +48,15 @@ pub fn hint(text: &str) -> Html {
     view! { <p class="hint">{text}</p> }.html()
 }
 
+/// A sentence that names command-line options, which must not break at their hyphens.
+pub fn naming_options(class: &str, sentence: &str) -> Html {
+    let words = sentence.split_inclusive(' ').map(|word| match word.strip_suffix(' ') {
+        Some(option) if option.starts_with("--") => view! { <span class="number">{option}</span>" " }.html(),
+        _ => view! { {word} }.html(),
+    });
+    view! { <p class=class>{all(words)}</p> }.html()
+}
+
 pub fn text(text: impl ToString) -> Html {
     view! { <span>{text.to_string()}</span> }.html()
 }

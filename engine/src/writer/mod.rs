@@ -71,6 +71,13 @@ impl Engine {
         self.submit_in(lane, move |world| idempotency::once(world, &caller, |world| rule(world, &caller))).await
     }
 
+    /// Spends the caller's idempotency key, and says whether it was spent before. The console asks before it mints.
+    pub async fn is_repeat(&self, caller: &Caller) -> Outcome<bool> {
+        caller.lecture_organiser()?;
+        let mark: u64 = rand::random();
+        Ok(self.write(caller, move |_, _| Ok(mark)).await? != mark)
+    }
+
     /// A command whose result holds a secret, which must not be kept for a repeat.
     pub(crate) async fn mint<T, F>(&self, caller: &Caller, rule: F) -> Outcome<T>
     where

@@ -80,8 +80,8 @@ async fn page(desk: &Desk<'_>, form: &Form) -> Reply {
     });
     let unpublish = published.then(|| {
         let consequence = lang.pick(
-            "공연 페이지가 사라지고 새로 줄을 설 수 없습니다. 판매된 티켓은 유효합니다.",
-            "Its page disappears and nobody new can join the line. Sold tickets stay valid.",
+            "공연 페이지가 사라지고, 대기열이 멈추며, 새로 줄을 서거나 좌석을 선점할 수 없습니다. 판매된 티켓은 유효합니다.",
+            "Its page disappears, the line pauses, and nobody can join it or hold seats. Sold tickets stay valid.",
         );
         let button = act("unpublish", &[], lang.pick("초안으로 되돌리기", "Make it a draft again"), "danger");
         confirm(lang.pick("공개 취소", "Unpublish"), consequence, button)

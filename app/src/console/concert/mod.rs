@@ -17,7 +17,7 @@ use usher_domain::{Code, ConcertId, DateId, Lang, Refusal, TopUp, Won};
 use usher_engine::zone::Zone;
 
 use super::frame::frame;
-use super::widgets::{all, button, heading, link, over, paging, table, text};
+use super::widgets::{all, button, heading, link, naming_options, over, paging, table, text};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
 use crate::ui::{self, Form, Html, ToHtml, Tone, time};
@@ -142,5 +142,5 @@ fn no_way_to_pay(visit: &Visit) -> Option<Html> {
         "구매자가 직접 결제할 방법이 없습니다. 상품권을 나눠 주거나, 회원에게 잔액을 지급하거나, 서버를 --top-up toss로 시작해 주세요.",
         "Buyers have no way to pay by themselves. Hand out vouchers, credit their accounts, or start the server with --top-up toss.",
     );
-    (visit.engine.site().top_up == TopUp::Off).then(|| ui::notice(Tone::Warn, warning))
+    (visit.engine.site().top_up == TopUp::Off).then(|| naming_options("notice warn", warning))
 }

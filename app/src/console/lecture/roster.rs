@@ -3,10 +3,11 @@
 use usher_domain::account::Employee;
 use usher_domain::{Code, Lang, Text};
 
-use crate::console::frame::frame;
+use crate::console::draft::is_repeat;
+use crate::console::frame::{REPEATED, frame};
 use crate::console::widgets::{all, asked, button, heading, over, row, search, secret, table, text};
 use crate::page::{Reply, Visit, redirect, with_query};
-use crate::ui::action::{act, confirm};
+use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, Tone};
 
 const PATH: &str = "/admin/roster";
@@ -19,6 +20,7 @@ pub async fn show(visit: Visit) -> Reply {
 pub async fn change(visit: Visit, form: Form) -> Reply {
     let (lang, who) = (visit.lang, Text::from(form.text("who")));
     match form.text("do") {
+        "reissue" if is_repeat(&visit, &form).await? => done(PATH, REPEATED),
         "reissue" => {
             let invited = visit.engine.reissue_invitation(&visit.caller, who).await?;
             let explanation = lang.pick(
@@ -59,7 +61,8 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
 }
 
 fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
-    let button = |action, label, style| act(action, &[("who", &employee.trainee)], label, style);
+    let key = ui::retry_key();
+    let button = |action, label, style| act(action, &[("who", &employee.trainee), ("key", &key)], label, style);
     let (tone, korean, english) = match employee {
         Employee { active: false, .. } => (Tone::Plain, "비활성", "Deactivated"),
         Employee { account: None, .. } => (Tone::Info, "초대됨", "Invited"),
