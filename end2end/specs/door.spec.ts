@@ -56,6 +56,16 @@ for (const javaScriptEnabled of [true, false]) {
   });
 }
 
+test("a long name fits the phone", async ({ page: organiser, usher, open }) => {
+  const page = await open(await setUp(organiser, usher), PHONE);
+  const concert = await usher.concert();
+  await purchase(usher, concert, "W".repeat(255), 1);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await enter(page, "www");
+  await expect(button(page, "Check in")).toBeVisible();
+  await inspect(page, "door-long-name");
+});
+
 test("a yes whose reply was lost is a yes again", async ({ page, usher, expectedErrors }) => {
   expectedErrors.push(/net::ERR_FAILED/);
   await setUp(page, usher);

@@ -177,3 +177,24 @@ test("the keyboard alone buys a seat; seats say what they are, and updates keep 
   await page.keyboard.press("Enter");
   await expect(link(page, /Row 2, seat 2/)).toBeVisible();
 });
+
+test.describe("with no top-up", () => {
+  test.use({ server: { command: ["serve"] } });
+
+  test("a voucher is redeemed without leaving the checkout", async ({ usher, open, expectedErrors }) => {
+    expectedErrors.push(/status of 40[04].*vouchers/);
+    const body = { label: "Fans", amount: 50_000, count: 1 };
+    const { codes } = await usher.api<{ codes: string[] }>("POST", "/admin/vouchers", { body });
+    const page = await open(await usher.account());
+    await goToSeats(page, await usher.concert());
+    await hold(page, 1);
+    await page.getByLabel("Voucher code").fill("mistyped");
+    await button(page, "Redeem").click();
+    await expect(page.getByLabel("Voucher code")).toHaveAttribute("aria-invalid", "true");
+    await expect(heading(page, "Checkout")).toBeVisible();
+    await page.getByLabel("Voucher code").fill(codes[0]);
+    await button(page, "Redeem").click();
+    await expect(page.getByLabel("Voucher code")).toHaveCount(0);
+    await pay(page);
+  });
+});

@@ -103,3 +103,13 @@ test("a thumb reaches the far corner of a 2,000-seat section, and best available
   await expect(page.getByText("Stand · Row 1, seat 25")).toBeVisible();
   await expect(page.getByText("Stand · Row 1, seat 26")).toBeVisible();
 });
+
+test("a grid of 2,000 seats is a small download, and tells a thumb that it goes on", async ({ usher, open }) => {
+  const sections = [{ name: "Stalls", rows: 40, seatsPerRow: 50, price: 55_000 }];
+  const page = await open(await usher.account(), PHONE);
+  await goToSeats(page, await usher.concert({ dates: [{ startsAt: inDays(30), venue: "Lantern Hall", sections }] }));
+  await expect(page.getByText("Each row has 50 seats.")).toBeVisible();
+  const bytes = await page.evaluate(() => (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming).encodedBodySize);
+  expect(bytes).toBeLessThan(40_000);
+  await expect(page.locator("input[name=seat]")).toHaveCount(2000);
+});

@@ -13,7 +13,7 @@ use super::seat_map::{FREE, MINE, SeatMap};
 use crate::text;
 
 /// Under a thumb, longer rows scroll sideways at full size; shorter ones are narrowed to fit a phone.
-const FITTING_ROW: u32 = 11;
+pub const FITTING_ROW: u32 = 11;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct SectionAddress {

@@ -93,8 +93,8 @@ impl Place {
                 "The next person went in while you were away. You can come back at the front of the line.",
             ),
             Stage::Ended => lang.pick(
-                "시간이 지났거나, 다른 창에서 결제했거나 대기열을 나갔습니다.",
-                "Your time ran out, or you paid or left in another window.",
+                "결제를 마쳤거나, 시간이 지났거나, 대기열을 나갔습니다. 결제한 티켓은 ‘내 티켓’에 있습니다.",
+                "You have paid, run out of time, or left. Anything that you bought is under My tickets.",
             ),
         }
     }

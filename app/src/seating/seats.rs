@@ -9,7 +9,7 @@ use usher_engine::Outcome;
 use super::open_hold;
 use crate::concert::{Step, step_heading};
 use crate::live::seat_map::{FREE, MINE, SeatMap, TAKEN};
-use crate::live::seat_picker::{SeatPicker, SectionAddress};
+use crate::live::seat_picker::{FITTING_ROW, SeatPicker, SectionAddress};
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml, time};
 use crate::{paths, queue, text};
@@ -109,6 +109,15 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
     };
     let (title, limit) = (lang.pick("좌석 선택", "Choose seats"), concert.seats_per_buyer);
     let layout = if section.seats_per_row > ROW_BESIDE_PANEL { "stack loose" } else { "split" };
+    // A phone shows no scroll bar, and its edge may fall between two seats.
+    let extent = (section.seats_per_row > FITTING_ROW).then(|| {
+        let along = section.seats_per_row;
+        let hint = lang.pick(
+            format!("한 열에 {along}석입니다. 옆으로 밀어서 보세요."),
+            format!("Each row has {along} seats. Swipe sideways for the rest."),
+        );
+        view! { <p class="hint swipe">{hint}</p> }
+    });
     let chosen = ticked(form).filter(|&number| map.state(number) == FREE).collect();
     let problem = refusal.map(|refusal| ui::explain(refusal, lang)).unwrap_or_default();
 
@@ -121,6 +130,7 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
                     <strong>{context}</strong>
                     {legend(lang)}
                 </div>
+                {extent}
                 <SeatPicker lang at map limit chosen problem />
             </div>
             <div class="stack loose">{best_available(form, limit.min(section.seats_per_row), lang)} {back}</div>

@@ -16,20 +16,20 @@ use crate::ui::{self, Form, Html, ToHtml, Tone, time};
 use crate::{paths, queue, text, ticket};
 
 pub async fn show(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
-    page(&visit, id, None, None).await
+    page(&visit, id, None, &Form::new(visit.lang)).await
 }
 
 pub async fn top_up_posted(visit: Visit, Path(id): Path<ReservationId>, form: Form) -> Reply {
     match top_up_for(&visit, id, form.text("amount"), form.text("key")).await {
         Ok(_) => redirect(paths::reservation(id)),
-        Err(refusal) => page(&visit, id, Some(&refusal), Some(form.text("amount"))).await,
+        Err(refusal) => page(&visit, id, Some(&refusal), &form).await,
     }
 }
 
 pub async fn payment_posted(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
     match pay(&visit, id).await {
         Ok(()) => redirect(paths::reservation(id)),
-        Err(refusal) => page(&visit, id, Some(&refusal), None).await,
+        Err(refusal) => page(&visit, id, Some(&refusal), &Form::new(visit.lang)).await,
     }
 }
 
@@ -37,7 +37,7 @@ pub async fn card_posted(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
     let order = visit.engine.order(&visit.caller, id).await?;
     match visit.engine.pay_by_card(&buyer(&visit, &order).await, id).await {
         Ok(window) => redirect(&*window.checkout_url),
-        Err(refusal) => page(&visit, id, Some(&refusal), None).await,
+        Err(refusal) => page(&visit, id, Some(&refusal), &Form::new(visit.lang)).await,
     }
 }
 
@@ -77,14 +77,15 @@ async fn funds(visit: &Visit, order: &Order) -> Outcome<Funds> {
     Ok(Funds { balance: balance.0, offer, by_card, key: ui::retry_key() })
 }
 
-async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, typed: Option<&str>) -> Reply {
+/// `refusal` is of the payment or the top-up. A refused voucher is in `form`.
+pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, form: &Form) -> Reply {
     let (lang, order) = (visit.lang, visit.engine.order(&visit.caller, id).await?);
     let payment = match order.state {
         ReservationState::Paid | ReservationState::Refunded => return ticket::receipt(visit, &order),
         ReservationState::Held => {
             let mut funds = funds(visit, &order).await?;
-            funds.offer = funds.offer.map(|offer| typed.map_or(offer, str::to_owned));
-            payment(visit, &order, funds, refusal)
+            funds.offer = funds.offer.map(|offer| form.all("amount").next().map_or(offer, str::to_owned));
+            payment(visit, &order, funds, refusal, form)
         }
         ReservationState::Lapsed => ended(
             visit,
@@ -106,7 +107,7 @@ async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, typed
             .pick(format!("{until}까지 결제해 주세요 ({})", zone.name()), format!("Pay by {until} ({})", zone.name()));
         view! { <p class="muted small until-live">{until}</p> }
     });
-    visit.page(title).narrow().refused(refusal).render(view! {
+    visit.page(title).narrow().refused(refusal.or(form.refusal())).render(view! {
         {step_heading(Step::Pay, &order.event.name, title, lang)}
         <section class="card stack">
             <div>
@@ -120,18 +121,28 @@ async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, typed
     })
 }
 
-fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>) -> Html {
+fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>, form: &Form) -> Html {
     let (lang, reservation) = (visit.lang, order.reservation_id);
     let deadline = Deadline { at: order.hold_expires_at.timestamp_millis(), now: visit.engine.now().0 };
     let bill = Bill { concert: order.concert_id, reservation, amount: order.amount.0, deadline };
     let problem = refusal.map(|refusal| ui::explain(refusal, lang)).unwrap_or_default();
-    let other_ways = (funds.offer.is_none() && funds.balance < bill.amount).then(|| {
-        let label = lang.pick("내 계정에서 잔액 채우기", "Add money on your account page");
-        view! { <a class="button block" href="/account">{label}</a> }
+    let voucher = (funds.offer.is_none() && funds.balance < bill.amount).then(|| {
+        let only_way = lang.pick(
+            "상품권으로 잔액을 채워 주세요. 상품권이 없다면 주최 측에 문의해 주세요.",
+            "Add to your balance with a voucher. If you have none, ask the organiser.",
+        );
+        view! {
+            <section class="card stack">
+                {(!funds.by_card).then(|| view! { <p>{only_way}</p> })}
+                {form.summary()}
+                {super::voucher_form(form, Some(reservation), lang)}
+            </section>
+        }
+        .html()
     });
     view! {
         <Checkout lang bill funds problem />
-        {other_ways}
+        {voucher}
         <form class="centred" method="post" action=paths::reservation(reservation) + "/cancel">
             <button class="button quiet">{lang.pick("취소하고 다른 좌석 고르기", "Choose other seats")}</button>
         </form>

@@ -9,15 +9,15 @@ use axum::routing::{get, post};
 use leptos::prelude::*;
 use usher_domain::funding::RedeemForm;
 use usher_domain::wallet::ChargeForm;
-use usher_domain::{Caller, TopUp, Won};
+use usher_domain::{Caller, Lang, ReservationId, TopUp, Won};
 use usher_engine::Outcome;
 
 pub use checkout::{pay, top_up_for};
 pub use ledger::{entry_name, ledger_table};
 
-use crate::account;
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml};
+use crate::{account, paths};
 
 pub fn routes() -> Router {
     Router::new()
@@ -55,10 +55,26 @@ async fn top_up_posted(visit: Visit, form: Form) -> Reply {
 }
 
 async fn voucher_posted(visit: Visit, form: Form) -> Reply {
-    match visit.engine.redeem(&visit.caller, visit.address, RedeemForm { code: form.text("code").into() }).await {
-        Ok(_) => redirect("/account?done=voucher"),
-        Err(refusal) => account::overview(&visit, &form.refused(refusal)?).await,
+    let redeemed =
+        visit.engine.redeem(&visit.caller, visit.address, RedeemForm { code: form.text("code").into() }).await;
+    match (redeemed, form.text("reservation").parse::<ReservationId>().ok()) {
+        (Ok(_), Some(hold)) => redirect(paths::reservation(hold)),
+        (Ok(_), None) => redirect("/account?done=voucher"),
+        (Err(refusal), Some(hold)) => checkout::page(&visit, hold, None, &form.refused(refusal)?).await,
+        (Err(refusal), None) => account::overview(&visit, &form.refused(refusal)?).await,
     }
+}
+
+/// With `hold`, it comes back to that checkout.
+fn voucher_form(form: &Form, hold: Option<ReservationId>, lang: Lang) -> Html {
+    view! {
+        <form class="stack" method="post" action="/account/vouchers">
+            {hold.map(|hold| view! { <input type="hidden" name="reservation" value=hold.to_string() /> })}
+            {form.field("code", lang.pick("상품권 번호", "Voucher code")).autocomplete("off").required().text()}
+            <button class="button">{lang.pick("상품권 등록", "Redeem")}</button>
+        </form>
+    }
+    .html()
 }
 
 /// The account page's balance, with the ways to add to it.
@@ -88,10 +104,7 @@ pub async fn balance_card(visit: &Visit, balance: Won, form: &Form) -> Outcome<H
             {form.summary()}
             {top_up}
             {card.map(|money| card::card_money(visit, money, form))}
-            <form class="stack" method="post" action="/account/vouchers">
-                {form.field("code", lang.pick("상품권 번호", "Voucher code")).autocomplete("off").required().text()}
-                <button class="button">{lang.pick("상품권 등록", "Redeem")}</button>
-            </form>
+            {voucher_form(form, None, lang)}
         </section>
     }
     .html())
