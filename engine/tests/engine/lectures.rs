@@ -1,7 +1,11 @@
 //! Lectures: places, the waitlist, the listing window and the ranking.
 
+use std::io::Cursor;
+
+use calamine::{Data, Reader, Xlsx};
 use serde_json::json;
 use usher_domain::{LectureId, PageQuery};
+use usher_engine::Format;
 
 use crate::site::*;
 
@@ -112,5 +116,16 @@ on_both! {
         refused!(site.apply_for(&site.boss, lecture, "f".into()).await, ResourceNotFound);
         assert!(site.applications_of(&employee, "e", false, PageQuery::default()).await.unwrap().is_empty);
         assert!(site.lecture(&employee, lecture).await.unwrap().lecture.called_off);
+    }
+
+    async fn an_export_keeps_korean_names_leading_zeros_and_what_looks_like_a_formula(site) {
+        let (lecture, roster) = (site.talk(2, json!({})).await, "사번,이름,이메일\n00006,홍길동,a@example.org\n7,=1+1,b@example.org");
+        site.import_roster(&site.boss, roster.into()).await.unwrap();
+        enrol(site, lecture, &["00006", "7"]).await;
+        let export = async |format| site.export_applicants(&site.boss, lecture, format, site.zone()).await.unwrap().bytes;
+        let csv = String::from_utf8(export(Format::Csv).await).unwrap();
+        assert!(csv.starts_with("\u{FEFF}\"사번") && csv.contains(r#""00006","홍길동""#) && csv.contains(r#""'=1+1""#), "{csv}");
+        let cells = Xlsx::new(Cursor::new(export(Format::Xlsx).await)).unwrap().worksheet_range("Sheet1").unwrap();
+        assert_eq!([(1, 0), (1, 1), (2, 1)].map(|at| cells[at].clone()), ["00006", "홍길동", "=1+1"].map(|text| Data::String(text.into())));
     }
 }

@@ -39,7 +39,17 @@ on_both! {
     }
 
     async fn the_last_two_seats_go_to_one_buyer(site) {
-        assert_eq!(race_for_seats(site, 50, &[1, 2]).await, [(None, 1), (Some(Code::SeatTaken), 49)].into());
+        let show = site.show(json!({"dates": [hall(1, 2)]})).await;
+        let (people, wish) = (site.crowd(&show, 50, 2 * PRICE).await, json!({"dateId": show.dates[0], "seatNumbers": [1, 2]}));
+        let bought = race(site, 50, async |node, index| {
+            let hold = node.hold(&people[index], form(wish.clone())).await?.value;
+            Ok(node.pay(&people[index], hold.reservation_id).await?.value.tickets.len())
+        })
+        .await;
+        assert_eq!(tally(&bought), [(None, 1), (Some(Code::SeatTaken), 49)].into());
+        for (person, tickets) in people.iter().zip(bought) {
+            assert!(matches!((tickets, site.won(person).await / PRICE), (Ok(2), 0) | (Err(_), 2)));
+        }
     }
 
     async fn racing_payments_never_overdraw_a_wallet(site) {
@@ -58,7 +68,8 @@ on_both! {
         let show = site.show(json!({})).await;
         let [buyer] = site.buyers(&show, 0).await;
         let tap = keyed(&buyer, "tap", "charge");
-        race(site, 5, async |node, _| node.charge(&tap, form(json!({"amount": 10_000}))).await).await;
+        let charge = async |node: &Engine, _| node.charge(&tap, form(json!({"amount": 10_000}))).await;
+        assert_eq!(race(site, 4, charge).await, vec![Ok(charge(site, 0).await.unwrap()); 4]);
         let hold = site.take(&buyer, show.dates[0], &[1]).await.unwrap().reservation_id;
         let receipts = race(site, 4, async |node, _| Ok(node.pay(&buyer, hold).await?.value)).await;
         assert_eq!(receipts, vec![Ok(site.pay(&buyer, hold).await.unwrap().value); 4]);
