@@ -51,6 +51,14 @@ pub fn email(address: &str) -> Result<Text, Fault> {
     }
 }
 
+/// The ASCII character behind a full-width one: an input method left in that mode types `００７` for `007`.
+pub fn half_width(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
+        _ => character,
+    }
+}
+
 pub fn password(password: &str) -> Result<(), Fault> {
     if PASSWORD_CHARS.contains(&password.chars().count()) {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Money and seats as people read them, in pages and letters alike.
+//! Money, seats and names as people read them, in pages and letters alike.
 
 use crate::Lang;
 
@@ -25,4 +25,9 @@ pub fn won(amount: i64, lang: Lang) -> String {
 pub fn seat(row: u32, seat: u32, lang: Lang) -> String {
     [lang.pick("", "Row "), &row.to_string(), lang.pick("열 ", ", seat "), &seat.to_string(), lang.pick("번", "")]
         .concat()
+}
+
+/// For a mail header or a calendar's property, where a line break would begin another.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

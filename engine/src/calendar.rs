@@ -2,6 +2,7 @@
 
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
 use usher_domain::ticket::OrderStatus;
+use usher_domain::wording::one_line;
 use usher_domain::{Caller, ReservationId, secret};
 
 use crate::{Download, Engine, Outcome};
@@ -30,9 +31,4 @@ impl Engine {
         let bytes = Calendar::new().push(event).to_string().into_bytes();
         Ok(Download { name: format!("reservation-{id}.ics"), content_type: "text/calendar; charset=utf-8", bytes })
     }
-}
-
-/// The format has no way to write most control characters, and a bare carriage return would begin a property.
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

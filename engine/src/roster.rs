@@ -3,7 +3,7 @@
 use usher_domain::account::{Employee, Invited, RosterRow};
 use usher_domain::{Caller, Code, Fault, Lang, Refusal, input};
 
-use crate::sheet::{self, Cause, Column, Flaw, Line};
+use crate::sheet::{self, Cause, Column, Flaw, Record};
 use crate::{Engine, Outcome};
 
 /// What importing a file would do.
@@ -51,20 +51,20 @@ impl Engine {
 async fn read(caller: &Caller, file: Vec<u8>) -> Outcome<(Vec<RosterRow>, Option<Fault>)> {
     caller.lecture_organiser()?;
     let work = tokio::task::spawn_blocking(move || {
-        let lines = sheet::read_roster(&file)?;
-        let warning = sheet::short_numbers(&lines).map(|short| in_both(|lang| short.message(lang)));
-        Ok((lines.iter().map(check).collect::<Result<_, Flaw>>()?, warning))
+        let records = sheet::read_roster(&file)?;
+        let warning = sheet::short_numbers(&records).map(|short| in_both(|lang| short.message(lang)));
+        Ok((records.iter().map(check).collect::<Result<_, Flaw>>()?, warning))
     });
     // A panic in a parser is the file's doing, and ends only that task.
     work.await.unwrap_or_else(|_| Err(Cause::NotASheet.into())).map_err(refusal)
 }
 
-fn check(line: &Line) -> Result<RosterRow, Flaw> {
-    let flaw = |column: Column| move |fault| Cause::Invalid(column, fault).at(line.row);
+fn check(record: &Record) -> Result<RosterRow, Flaw> {
+    let flaw = |column: Column| move |fault| Cause::Invalid(column, fault).at(record.row);
     Ok(RosterRow {
-        trainee: input::trainee(&line.number).map_err(flaw(Column::Number))?,
-        name: input::text(&line.name, input::NAME_CHARS).map_err(flaw(Column::Name))?,
-        email: input::email(&line.email).map_err(flaw(Column::Email))?,
+        trainee: input::trainee(&record.number).map_err(flaw(Column::Number))?,
+        name: input::text(&record.name, input::NAME_CHARS).map_err(flaw(Column::Name))?,
+        email: input::email(&record.email).map_err(flaw(Column::Email))?,
     })
 }
 

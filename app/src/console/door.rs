@@ -9,9 +9,9 @@ use usher_engine::zone::Zone;
 
 use super::draft::once;
 use super::frame::frame;
-use super::orders::place;
 use super::widgets::{all, heading};
 use crate::page::{Reply, Visit};
+use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, submit};
 use crate::ui::{self, Form, Html, ToHtml, Tone, time};
 
@@ -74,7 +74,7 @@ impl<'a> Door<'a> {
         let wanted = CheckInForm { date_id: Some(self.date), code: form.text("code").to_owned() };
         let Admission { ticket_id, name, place: seat, .. } =
             self.visit.engine.check_in(&once(self.visit, form)?, wanted).await?;
-        let seat = seat.map(|seat| place(&seat, self.lang)).unwrap_or_default();
+        let seat = seat.map(|seat| seat_name(&seat, self.lang)).unwrap_or_default();
         Ok(all([verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]), self.undo_button(ticket_id)]))
     }
 
@@ -109,7 +109,7 @@ impl<'a> Door<'a> {
         };
         view! {
             <li class="row spread">
-                <div><strong>{&**name}</strong> <p>{place(seat, lang)}</p> {entered}</div>
+                <div><strong>{&**name}</strong> <p>{seat_name(seat, lang)}</p> {entered}</div>
                 {action}
             </li>
         }

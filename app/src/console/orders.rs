@@ -10,6 +10,7 @@ use super::frame::frame;
 use super::people;
 use super::widgets::{all, asked, card, heading, link, over, paging, search, table, text, titled};
 use crate::page::{Reply, Visit};
+use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, Tone, time};
 
@@ -101,11 +102,7 @@ fn ticket_cells(ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [H
         let button = act("refund", &fields, lang.pick("티켓 환불", "Refund the ticket"), "danger");
         confirm(lang.pick("환불", "Refund"), &consequence, button)
     });
-    [over(text(place(seat, lang)), &ticket.code), text(price), state, all(refund)]
-}
-
-pub fn place(place: &Place, lang: Lang) -> String {
-    format!("{} · {}", place.section, crate::text::seat(place.row, place.seat, lang))
+    [over(text(seat_name(seat, lang)), &ticket.code), text(price), state, all(refund)]
 }
 
 fn name(order: &Order, lang: Lang) -> String {

@@ -10,7 +10,6 @@ pub struct Field<'a> {
     form: &'a Form,
     name: &'a str,
     label: &'a str,
-    id: &'a str,
     hint: Option<&'a str>,
     autocomplete: Option<&'a str>,
     required: bool,
@@ -18,12 +17,7 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub(super) fn new(form: &'a Form, name: &'a str, label: &'a str) -> Self {
-        Self { form, name, label, id: name, hint: None, autocomplete: None, required: false }
-    }
-
-    /// For a page where two forms have a field of the same name.
-    pub fn id(self, id: &'a str) -> Self {
-        Self { id, ..self }
+        Self { form, name, label, hint: None, autocomplete: None, required: false }
     }
 
     pub fn hint(self, hint: &'a str) -> Self {
@@ -60,7 +54,7 @@ impl<'a> Field<'a> {
             view! {
                 <input
                     type=kind
-                    id=self.id
+                    id=self.name
                     name=self.name
                     value=value
                     inputmode=mode
@@ -83,7 +77,7 @@ impl<'a> Field<'a> {
         self.labelled(
             view! {
                 <textarea
-                    id=self.id
+                    id=self.name
                     name=self.name
                     rows=rows
                     required=self.required
@@ -107,7 +101,7 @@ impl<'a> Field<'a> {
         });
         self.labelled(
             view! {
-                <select id=self.id name=self.name aria-invalid=self.fault().map(|_| "true") aria-describedby=self.described_by()>
+                <select id=self.name name=self.name aria-invalid=self.fault().map(|_| "true") aria-describedby=self.described_by()>
                     {options.collect::<Vec<_>>()}
                 </select>
             }
@@ -121,7 +115,7 @@ impl<'a> Field<'a> {
                 <label class="check">
                     <input
                         type="checkbox"
-                        id=self.id
+                        id=self.name
                         name=self.name
                         checked=self.form.has(self.name)
                         required=self.required
@@ -136,7 +130,7 @@ impl<'a> Field<'a> {
     }
 
     fn labelled(&self, control: Html) -> Html {
-        view! { <div class="field"><label for=self.id>{self.label}</label> {control} {self.notes()}</div> }.html()
+        view! { <div class="field"><label for=self.name>{self.label}</label> {control} {self.notes()}</div> }.html()
     }
 
     fn notes(&self) -> Option<Html> {
@@ -146,7 +140,7 @@ impl<'a> Field<'a> {
     }
 
     fn described_by(&self) -> Option<String> {
-        (self.hint.is_some() || self.fault().is_some()).then(|| format!("{}-notes", self.id))
+        (self.hint.is_some() || self.fault().is_some()).then(|| format!("{}-notes", self.name))
     }
 
     fn fault(&self) -> Option<&str> {

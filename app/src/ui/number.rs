@@ -1,12 +1,13 @@
 //! Whole numbers as people type them.
 
 use usher_domain::Fault;
+use usher_domain::input::half_width;
 
 /// Reads `10000`, `10,000`, `10 000`, `₩10,000`, `10,000원`, `1만` or `１００００`.
 ///
 /// A separator that does not stand between groups of three, or a point, could mean a fraction, and is refused.
 pub fn whole_number(typed: &str) -> Result<i64, Fault> {
-    let typed: String = typed.trim().chars().map(narrow).collect::<String>().to_lowercase();
+    let typed: String = typed.trim().chars().map(half_width).collect::<String>().to_lowercase();
     if typed.is_empty() {
         return Err(Fault::required());
     }
@@ -23,14 +24,6 @@ pub fn whole_number(typed: &str) -> Result<i64, Fault> {
     number.ok_or_else(|| {
         Fault::new("10,000처럼 소수점 없는 숫자로 입력해 주세요.", "Enter a whole number, such as 10,000.")
     })
-}
-
-/// The ASCII character behind a full-width one, which East Asian keyboards can type.
-fn narrow(c: char) -> char {
-    match c {
-        '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
-        _ => c,
-    }
 }
 
 #[cfg(test)]

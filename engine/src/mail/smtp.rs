@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use usher_domain::{
     Text,
     mail::{Delivery, Letter},
+    wording::one_line,
 };
 
 use super::wording::Words;
@@ -71,10 +72,6 @@ impl Round<'_> {
         let message = message.to(Mailbox::new(None, to.parse()?)).subject(subject);
         Ok(message.singlepart(SinglePart::plain(words.body))?)
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 fn brief(error: impl ToString) -> Text {

@@ -4,13 +4,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::roster::{Collector, tidy};
-use super::{Cause, Flaw, Line, MAX_COLUMNS};
+use super::{Cause, Flaw, MAX_COLUMNS, Record};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 const ENCODING_SAMPLE_BYTES: usize = 64 * 1024;
 
 /// The separator is the one under which the headings are recognised.
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<Line>, Flaw> {
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Record>, Flaw> {
     let text = decode(bytes)?;
     for separator in SEPARATORS {
         match read_with(&text, separator) {
@@ -33,7 +33,7 @@ fn decode(bytes: &[u8]) -> Result<String, Flaw> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn read_with(text: &str, separator: u8) -> Result<Vec<Line>, Flaw> {
+fn read_with(text: &str, separator: u8) -> Result<Vec<Record>, Flaw> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut collector = Collector::default();

@@ -11,7 +11,7 @@ mod workbook;
 
 pub use flaw::{Cause, Flaw};
 pub use heading::Column;
-pub use roster::{Line, read_roster, short_numbers};
+pub use roster::{Record, read_roster, short_numbers};
 pub use table::{Cell, Format, Table};
 
 pub const MAX_UPLOAD_BYTES: usize = 20 * 1024 * 1024;

@@ -1,9 +1,11 @@
-//! Turns the rows of a sheet into a roster's lines.
+//! Turns the rows of a sheet into a roster's records.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
+use unicode_normalization::UnicodeNormalization;
 use usher_domain::Lang;
+use usher_domain::input::half_width;
 
 use super::{Cause, Column, Flaw, MAX_CELL_CHARS, MAX_ROWS, MAX_UPLOAD_BYTES, delimited, heading, workbook};
 
@@ -13,7 +15,7 @@ const FORMULA_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0
 
 /// One employee as the file has them. Whether the values are acceptable is for the domain to say.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Line {
+pub struct Record {
     pub row: u32,
     pub number: String,
     pub name: String,
@@ -21,15 +23,15 @@ pub struct Line {
 }
 
 /// Reads CSV or XLSX, whichever the bytes are: file names and content types are often wrong.
-pub fn read_roster(bytes: &[u8]) -> Result<Vec<Line>, Flaw> {
-    let lines = match bytes {
+pub fn read_roster(bytes: &[u8]) -> Result<Vec<Record>, Flaw> {
+    let records = match bytes {
         _ if bytes.len() > MAX_UPLOAD_BYTES => Err(Cause::TooLarge.into()),
         [b'P', b'K', 3, 4, ..] => workbook::read(bytes),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(Cause::OldOrLocked.into()),
         _ => delimited::read(bytes),
     }?;
-    refuse_repeats(&lines)?;
-    Ok(lines)
+    refuse_repeats(&records)?;
+    Ok(records)
 }
 
 /// Takes the rows of one sheet, top to bottom.
@@ -40,7 +42,7 @@ pub(super) struct Collector {
     /// What was wrong with the first row that looked like headings.
     near_miss: Option<Flaw>,
     title_rows: usize,
-    lines: Vec<Line>,
+    records: Vec<Record>,
 }
 
 impl Collector {
@@ -57,10 +59,10 @@ impl Collector {
         if values.iter().all(|value| value.is_empty()) || values == positions.map(|at| headings[at].as_str()) {
             return Ok(ControlFlow::Continue(()));
         }
-        if self.lines.len() == MAX_ROWS {
+        if self.records.len() == MAX_ROWS {
             return Err(Cause::TooManyRows.at(row));
         }
-        self.lines.push(line(row, values).map_err(|cause| cause.at(row))?);
+        self.records.push(record(row, values).map_err(|cause| cause.at(row))?);
         Ok(ControlFlow::Continue(()))
     }
 
@@ -82,22 +84,23 @@ impl Collector {
         self.headings.as_ref().map(|(headings, [number, ..])| (headings.len(), *number))
     }
 
-    pub fn finish(self) -> Result<Vec<Line>, Flaw> {
+    pub fn finish(self) -> Result<Vec<Record>, Flaw> {
         match self.headings {
             None => Err(self.near_miss.unwrap_or(Cause::NoHeadings.into())),
-            Some(_) if self.lines.is_empty() => Err(Cause::NoEmployees.into()),
-            Some(_) => Ok(self.lines),
+            Some(_) if self.records.is_empty() => Err(Cause::NoEmployees.into()),
+            Some(_) => Ok(self.records),
         }
     }
 }
 
 /// A cell without the spaces and invisible marks that pasting leaves around it.
+/// Its letters are composed, as text that has been through a Mac's file names spells 한 as ㅎ, ㅏ and ㄴ.
 pub(super) fn tidy(cell: &str) -> String {
     let cell = cell.char_indices().nth(MAX_CELL_CHARS).map_or(cell, |(end, _)| &cell[..end]);
-    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')).to_owned()
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')).nfc().collect()
 }
 
-fn line(row: u32, values: [&str; 3]) -> Result<Line, Cause> {
+fn record(row: u32, values: [&str; 3]) -> Result<Record, Cause> {
     if let Some((column, _)) = Column::ALL.into_iter().zip(values).find(|(_, value)| FORMULA_ERRORS.contains(value)) {
         return Err(Cause::ErrorValue(column));
     }
@@ -111,15 +114,7 @@ fn line(row: u32, values: [&str; 3]) -> Result<Line, Cause> {
     }
     // A name may have been wrapped in its cell, or pasted with no-break spaces.
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(Line { row, number, name, email: email.chars().map(half_width).collect() })
-}
-
-/// An input method left in full-width mode types `００７` for `007`.
-fn half_width(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
-        _ => character,
-    }
+    Ok(Record { row, number, name, email: email.chars().map(half_width).collect() })
 }
 
 /// `2.02E+11`, `1234.0` or `1,234`: what a spreadsheet made of the number, which would match nobody.
@@ -132,11 +127,11 @@ fn is_reformatted(number: &str) -> bool {
     scientific || grouped || matches!(rest, "0" | "00")
 }
 
-fn refuse_repeats(lines: &[Line]) -> Result<(), Flaw> {
-    let mut seen = HashMap::with_capacity(lines.len());
-    for line in lines.iter().filter(|line| !line.number.is_empty()) {
-        if let Some(first_row) = seen.insert(line.number.as_str(), line.row) {
-            return Err(Cause::Repeated { value: line.number.clone(), first_row }.at(line.row));
+fn refuse_repeats(records: &[Record]) -> Result<(), Flaw> {
+    let mut seen = HashMap::with_capacity(records.len());
+    for record in records.iter().filter(|record| !record.number.is_empty()) {
+        if let Some(first_row) = seen.insert(record.number.as_str(), record.row) {
+            return Err(Cause::Repeated { value: record.number.clone(), first_row }.at(record.row));
         }
     }
     Ok(())
@@ -147,25 +142,25 @@ fn refuse_repeats(lines: &[Line]) -> Result<(), Flaw> {
 pub struct ShortNumbers {
     pub count: usize,
     pub full_length: usize,
-    pub first: Line,
+    pub first: Record,
 }
 
-pub fn short_numbers(lines: &[Line]) -> Option<ShortNumbers> {
-    let numeric = || lines.iter().filter(|line| line.number.bytes().all(|byte| byte.is_ascii_digit()));
+pub fn short_numbers(records: &[Record]) -> Option<ShortNumbers> {
+    let numeric = || records.iter().filter(|record| record.number.bytes().all(|byte| byte.is_ascii_digit()));
     let mut by_length = BTreeMap::new();
-    for line in numeric() {
+    for record in numeric() {
         // A length at which zeros survived is a numbering scheme of its own.
-        *by_length.entry(line.number.len()).or_insert(false) |= line.number.starts_with('0');
+        *by_length.entry(record.number.len()).or_insert(false) |= record.number.starts_with('0');
     }
     let full_length = *by_length.keys().next_back()?;
-    let mut short = numeric().filter(|line| line.number.len() < full_length && !by_length[&line.number.len()]);
+    let mut short = numeric().filter(|record| record.number.len() < full_length && !by_length[&record.number.len()]);
     let first = short.next()?.clone();
     Some(ShortNumbers { count: 1 + short.count(), full_length, first })
 }
 
 impl ShortNumbers {
     pub fn message(&self, lang: Lang) -> String {
-        let Self { count, full_length, first: Line { row, number, .. } } = self;
+        let Self { count, full_length, first: Record { row, number, .. } } = self;
         lang.pick(
             format!(
                 "{full_length}자리보다 짧은 사번이 {count}개 있습니다({row}행의 {number}). Excel이 앞자리 0을 지웠을 수 \

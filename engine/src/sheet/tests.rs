@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use calamine::{Data, Reader, Xlsx};
 use proptest::prelude::*;
 use rust_xlsxwriter::{Workbook, Worksheet};
+use unicode_normalization::UnicodeNormalization;
 use usher_domain::Lang;
 
 use super::*;
@@ -14,7 +15,7 @@ const CLEAN: &str = "사번,이름,이메일\r\n00006,홍길동,gil@example.org\
 const PEOPLE: [[&str; 3]; 2] = [["00006", "홍길동", "gil@example.org"], ["00417", "김똠", "tom@example.org"]];
 
 fn people(bytes: impl AsRef<[u8]>) -> Vec<[String; 3]> {
-    read_roster(bytes.as_ref()).unwrap().into_iter().map(|line| [line.number, line.name, line.email]).collect()
+    read_roster(bytes.as_ref()).unwrap().into_iter().map(|record| [record.number, record.name, record.email]).collect()
 }
 
 fn flaw(bytes: impl AsRef<[u8]>) -> Flaw {
@@ -46,6 +47,7 @@ fn every_way_that_excel_saves_gives_the_same_rows() {
 fn separators_titles_blank_rows_and_spellings_change_nothing() {
     for text in [
         CLEAN.replace(',', ";"),
+        CLEAN.nfd().collect(),
         CLEAN.replace(',', " | "),
         CLEAN.replace("\r\n", "\r"),
         CLEAN.replace("\r\n", "\n\n,,\n"),

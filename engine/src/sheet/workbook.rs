@@ -6,7 +6,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 use zip::ZipArchive;
 
 use super::roster::{Collector, tidy};
-use super::{Cause, Flaw, Line, MAX_COLUMNS};
+use super::{Cause, Flaw, MAX_COLUMNS, Record};
 
 /// Room for the most rows allowed, at some forty columns each.
 const MAX_UNPACKED_BYTES: u64 = 100 * 1024 * 1024;
@@ -19,7 +19,7 @@ const FIRST_INEXACT_NUMBER: f64 = 1e15;
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// The roster is the one visible sheet that has its headings and someone under them.
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<Line>, Flaw> {
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Record>, Flaw> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| Cause::NotASheet)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -27,17 +27,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Line>, Flaw> {
     if sheets.len() > MAX_PARTS {
         return Err(Cause::TooLarge.into());
     }
-    let mut roster: Option<(String, Vec<Line>)> = None;
+    let mut roster: Option<(String, Vec<Record>)> = None;
     let mut nearest_miss = Flaw::from(Cause::NoHeadings);
     for sheet in sheets {
         match (read_sheet(&mut workbook, &sheet.name)?.finish(), &roster) {
             (Ok(_), Some((first, _))) => return Err(Cause::TwoSheets(first.clone(), sheet.name).into()),
-            (Ok(lines), None) => roster = Some((sheet.name, lines)),
+            (Ok(records), None) => roster = Some((sheet.name, records)),
             (Err(flaw), _) if nearest_miss.cause == Cause::NoHeadings => nearest_miss = flaw,
             (Err(_), _) => {}
         }
     }
-    roster.map(|(_, lines)| lines).ok_or(nearest_miss)
+    roster.map(|(_, records)| records).ok_or(nearest_miss)
 }
 
 /// Refuses a zip bomb by the sizes that it declares, and then holds each part to its word.
