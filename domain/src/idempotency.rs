@@ -43,7 +43,7 @@ pub fn once<T: Serialize + DeserializeOwned>(
         return Ok(result.ok_or(Code::IdempotencyConflict)?);
     }
     let value = rule(world)?;
-    let result = serde_json::to_string(&value).or(Err(Code::Unexpected))?.into();
+    let result = serde_json::to_string(&value).map_err(Refusal::unexpected)?.into();
     world.put(Answer { caller, name, request: retry.request.clone(), result, expires_at: world.now.plus_days(1) });
     Ok(value)
 }

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Instant, Lang};
+use crate::{Instant, Lang, Text};
 
 macro_rules! codes {
     ($($name:ident $status:literal $korean:literal $english:literal)+) => {
@@ -59,7 +57,7 @@ codes! {
 }
 
 /// What is wrong with one value.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     korean: String,
     english: String,
@@ -93,16 +91,22 @@ impl Fault {
 }
 
 /// A refusal changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub code: Code,
     /// Fields by their path in the request, such as `dates[0].venue`.
     pub faults: Vec<(String, Fault)>,
     /// With `ALREADY_CHECKED_IN`, the time of the first entry.
     pub checked_in_at: Option<Instant>,
+    /// With `UNEXPECTED`, what went wrong. It is for the log, and never for the caller.
+    pub cause: Option<Text>,
 }
 
 impl Refusal {
+    pub fn unexpected(cause: impl fmt::Display) -> Self {
+        Self { cause: Some(cause.to_string().into()), ..Code::Unexpected.into() }
+    }
+
     pub fn because(mut self, field: impl Into<String>, fault: Fault) -> Self {
         self.faults.push((field.into(), fault));
         self
@@ -119,7 +123,7 @@ impl Refusal {
 
 impl From<Code> for Refusal {
     fn from(code: Code) -> Self {
-        Self { code, faults: Vec::new(), checked_in_at: None }
+        Self { code, faults: Vec::new(), checked_in_at: None, cause: None }
     }
 }
 

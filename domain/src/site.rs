@@ -34,6 +34,12 @@ pub struct Site {
     pub demo: bool,
 }
 
+impl Site {
+    pub fn is_https(&self) -> bool {
+        self.public_url.starts_with("https:")
+    }
+}
+
 impl Default for Site {
     fn default() -> Self {
         Self {

@@ -9,6 +9,10 @@ use usher_domain::{Code, Refusal};
 pub enum Error {
     #[error("the database address must begin with sqlite:// or postgres://")]
     UnknownDatabase,
+    #[error("a database in memory would lose every sale: name a file, such as sqlite://usher.db")]
+    InMemory,
+    #[error("its encoding, {0}, cannot hold every name: make one with `createdb --encoding UTF8 --template template0`")]
+    Encoding(String),
     #[error("cannot open {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
     #[error("this is not a database of Usher's: `usher serve` makes one")]
@@ -29,9 +33,9 @@ pub enum Error {
     TossUrl,
     #[error("cannot make the client for Toss Payments: {0}")]
     TossClient(reqwest::Error),
-    #[error("--smtp-url must look like smtps://user:password@mail.example.com: {0}")]
+    #[error("--smtp-url must look like smtps://USER:PASSWORD@HOST: {0}")]
     SmtpUrl(lettre::transport::smtp::Error),
-    #[error("--mail-from must look like `Tickets <tickets@example.com>`: {0}")]
+    #[error("--mail-from must look like `Tickets <tickets@example.org>`: {0}")]
     MailFrom(lettre::address::AddressError),
     #[error("this node is too far behind the change log")]
     Behind,
@@ -42,7 +46,7 @@ pub enum Error {
     /// The failure of a query that served several callers.
     #[error(transparent)]
     Shared(Arc<Self>),
-    #[error(transparent)]
+    #[error("{}", message_of(.0))]
     Database(#[from] sqlx::Error),
     #[error("a stored row cannot be read: {0}")]
     Row(#[from] serde_json::Error),
@@ -51,6 +55,37 @@ pub enum Error {
 }
 
 impl Error {
+    /// What an operator can do about a database that cannot be opened, where the message does not say.
+    pub fn cure(&self) -> Option<&'static str> {
+        const OWNER: &str = "run as a user who may write to the file and its folder";
+        Some(match self {
+            Self::File { source, .. } => match source.kind() {
+                io::ErrorKind::AlreadyExists => "name a file that does not exist yet",
+                io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => OWNER,
+                _ => "check the path, whose folder must exist",
+            },
+            Self::Database(sqlx::Error::Configuration(_)) => {
+                "write it as sqlite://FILE or postgres://USER:PASSWORD@HOST/NAME, and percent-encode the password"
+            }
+            Self::Database(sqlx::Error::Io(_)) => "check that PostgreSQL is running, and its host and port",
+            Self::Database(sqlx::Error::Tls(_)) => "check the address's sslmode and sslrootcert",
+            // SQLite's codes are short numbers, and PostgreSQL's have five characters.
+            Self::Database(sqlx::Error::Database(error)) => match &*error.code()? {
+                "8" | "14" | "1544" => OWNER,
+                "11" | "26" => "name another file, or restore a backup",
+                "13" | "53100" => "make room on the disk",
+                "28P01" | "28000" => "check the user, the password and pg_hba.conf",
+                "3D000" => "make it with `createdb --owner USER NAME`",
+                "42501" => "make this user the owner of the database",
+                "42P07" => "give Usher an empty database of its own",
+                "25006" => "connect to the primary, and not to a replica",
+                "53300" => "raise max_connections: each node opens up to 9",
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
     /// Whether the data is at fault, so that trying again cannot help.
     pub(crate) fn is_permanent(&self) -> bool {
         match self {
@@ -66,13 +101,18 @@ impl Error {
     }
 }
 
-/// The cause goes to the log, and never to the caller.
+/// Without the line of PostgreSQL's own source, which reads as if it were a line of the operator's.
+fn message_of(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
+}
+
+/// The cause goes to the log, and never to the caller. It is logged here too, as a scheduler has no request.
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         // Being turned away is no fault, and a line for each would add to the load.
         if !matches!(error, Error::Overloaded) {
             tracing::error!(%error, "the database failed");
         }
-        if error.is_permanent() { Code::Unexpected } else { Code::Busy }.into()
+        if error.is_permanent() { Self::unexpected(error) } else { Code::Busy.into() }
     }
 }

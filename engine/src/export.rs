@@ -1,6 +1,6 @@
 //! Lists of attendees and applicants, as files for a spreadsheet.
 
-use usher_domain::{Caller, Code, ConcertId, Instant, Lang, LectureId, account::Invited};
+use usher_domain::{Caller, ConcertId, Instant, Lang, LectureId, Refusal, account::Invited};
 
 use crate::sheet::{Cell, Format, Table};
 use crate::zone::Zone;
@@ -19,7 +19,8 @@ impl Engine {
     /// Everyone with a live ticket. Headings are in the caller's language, and times in the concert's zone.
     pub async fn export_attendees(&self, caller: &Caller, concert: ConcertId, format: Format) -> Outcome<Download> {
         let attendees = self.attendees(caller, concert).await?;
-        let zone = Zone::get(&self.concert(caller, concert).await?.summary.zone_id).or(Err(Code::Unexpected))?;
+        let zone =
+            Zone::get(&self.concert(caller, concert).await?.summary.zone_id).map_err(|fault| fault.at("zoneId"))?;
         let headings = caller.lang.pick(
             [
                 "공연 일시",
@@ -105,10 +106,7 @@ pub(crate) async fn write<const COLUMNS: usize>(
     rows: impl Iterator<Item = [Cell; COLUMNS]> + Send + 'static,
 ) -> Outcome<Download> {
     let work = move || Table { headings: headings.into(), rows: rows.map(Vec::from).collect() }.write(format);
-    let bytes = tokio::task::spawn_blocking(work).await.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| {
-        tracing::error!(%error, "an export failed");
-        Code::Unexpected
-    })?;
+    let bytes = tokio::task::spawn_blocking(work).await.map_err(Refusal::unexpected)?.map_err(Refusal::unexpected)?;
     Ok(Download { name: format!("{stem}.{}", format.extension()), content_type: format.content_type(), bytes })
 }
 

@@ -23,7 +23,7 @@ impl Visit {
 
     /// `Lax`, so that a link in a mail and the way back from a card payment arrive signed in.
     fn set_cookie(&self, name: &str, value: &str, days: i64, next: &str) -> Reply {
-        let secure = if self.engine.site().public_url.starts_with("https:") { "; Secure" } else { "" };
+        let secure = if self.engine.site().is_https() { "; Secure" } else { "" };
         let cookie = format!("{name}={value}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{secure}", days * 86_400);
         Ok(([(SET_COOKIE, cookie)], Redirect::to(local_path(next))).into_response())
     }

@@ -25,7 +25,7 @@ pub struct Page<'a> {
     visit: &'a Visit,
     title: String,
     width: &'static str,
-    status: StatusCode,
+    refusal: Option<&'a Refusal>,
     refresh: Option<u32>,
     stylesheet: Option<&'static str>,
     script: Option<&'static str>,
@@ -34,7 +34,7 @@ pub struct Page<'a> {
 impl Visit {
     pub fn page(&self, title: &str) -> Page<'_> {
         let title = format!("{title} · Usher");
-        Page { visit: self, title, width: "", status: StatusCode::OK, refresh: None, stylesheet: None, script: None }
+        Page { visit: self, title, width: "", refusal: None, refresh: None, stylesheet: None, script: None }
     }
 
     /// The path of an embedded file.
@@ -43,19 +43,14 @@ impl Visit {
     }
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
     pub fn narrow(self) -> Self {
         Self { width: "narrow", ..self }
     }
 
-    pub fn wide(self) -> Self {
-        Self { width: "wide", ..self }
-    }
-
     /// Gives the page the status of a refusal, such as [`crate::ui::Form::refusal`].
-    pub fn refused(self, refusal: Option<&Refusal>) -> Self {
-        let status = refusal.and_then(|refusal| StatusCode::from_u16(refusal.code.status()).ok());
-        Self { status: status.unwrap_or(self.status), ..self }
+    pub fn refused(self, refusal: Option<&'a Refusal>) -> Self {
+        Self { refusal, ..self }
     }
 
     /// Reloads after so many seconds where JavaScript is off or the WASM does not load.
@@ -94,7 +89,11 @@ impl Page<'_> {
             </html>
         };
         let mut response = Response::new(Body::from(document.to_html()));
-        *response.status_mut() = self.status;
+        if let Some(refusal) = self.refusal {
+            *response.status_mut() = StatusCode::from_u16(refusal.code.status()).unwrap_or_default();
+            // For the request's line in the log.
+            response.extensions_mut().insert(refusal.clone());
+        }
         response.headers_mut().extend([
             (CONTENT_TYPE, HeaderValue::from_static("text/html; charset=utf-8")),
             (CONTENT_SECURITY_POLICY, POLICY),

@@ -4,7 +4,7 @@ use std::{sync::Arc, thread::available_parallelism};
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use tokio::sync::Semaphore;
-use usher_domain::{Code, Text};
+use usher_domain::{Code, Refusal, Text};
 
 use crate::Outcome;
 
@@ -27,7 +27,7 @@ impl Default for Hasher {
 impl Hasher {
     pub async fn hash(&self, password: String) -> Outcome<Text> {
         let hash = self.run(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()));
-        Ok(hash.await?.or(Err(Code::Unexpected))?.into())
+        Ok(hash.await?.map_err(Refusal::unexpected)?.into())
     }
 
     /// Takes as long with no hash as with one, so that timing does not tell who has an account.
@@ -45,6 +45,6 @@ impl Hasher {
         let core = self.cores.clone().acquire_owned().await.or(Err(Code::Busy))?;
         // The work owns its core, since it goes on when its caller hangs up.
         let work = move || (work(), drop(core)).0;
-        Ok(tokio::task::spawn_blocking(work).await.or(Err(Code::Unexpected))?)
+        tokio::task::spawn_blocking(work).await.map_err(Refusal::unexpected)
     }
 }

@@ -1,7 +1,7 @@
 //! Taking unspent card money back to the gateway.
 
 use usher_domain::{
-    Caller, Code, EntryId, Text, Won,
+    Caller, EntryId, Refusal, Text, Won,
     funding::{self, CardMoney, CardPayment, CardReturn, ReturnState, SentBack},
     wallet::Wallet,
 };
@@ -45,12 +45,16 @@ impl Engine {
     }
 
     async fn deliver_return(&self, id: EntryId) -> Outcome<CardReturn> {
-        let back = self.store.get::<CardReturn>(id).await?.ok_or(Code::Unexpected)?;
+        let lacks = |what| Refusal::unexpected(format_args!("card return {id} has no {what}"));
+        let back = self.store.get::<CardReturn>(id).await?.ok_or_else(|| lacks("row"))?;
         if back.state != ReturnState::Sending {
             return Ok(back);
         }
-        let payment = self.store.get::<CardPayment>(back.payment).await?.ok_or(Code::Unexpected)?;
-        let (key, name) = (payment.gateway_key.ok_or(Code::Unexpected)?, format!("return-{id}-{}", payment.reference));
+        let payment = self.store.get::<CardPayment>(back.payment).await?.ok_or_else(|| lacks("payment"))?;
+        let (key, name) = (
+            payment.gateway_key.ok_or_else(|| lacks("key at the gateway"))?,
+            format!("return-{id}-{}", payment.reference),
+        );
         let answer = cancel_once(self.gateway()?, &key, back.amount, &name).await;
         let (state, trouble) = answer.unwrap_or_else(|failure| (ReturnState::Sending, Some(failure.cause())));
         self.submit(move |world| funding::record_return(world, id, state, trouble.clone())).await

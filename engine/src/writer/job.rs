@@ -33,7 +33,8 @@ impl<T: Send, F: Fn(&mut World) -> Decision<T> + Send> Job for Pending<T, F> {
     fn decide(&mut self, world: &mut World) {
         // A rule that panics fails alone, and its edits are undone like a refusal's.
         let rule = |world: &mut World| {
-            catch_unwind(AssertUnwindSafe(|| (self.rule)(world))).unwrap_or_else(|_| Err(Code::Unexpected.into()))
+            catch_unwind(AssertUnwindSafe(|| (self.rule)(world)))
+                .unwrap_or_else(|_| Err(Refusal::unexpected("a rule panicked").into()))
         };
         self.outcome = world.attempt(rule).map_err(|stop| match stop {
             Stop::Refused(refusal) => refusal,

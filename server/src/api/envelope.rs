@@ -5,7 +5,7 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::response::Response;
 use chrono::{Datelike, Timelike};
 use serde::{Serialize, Serializer};
-use usher_domain::{Code, Instant, Lang, Refusal};
+use usher_domain::{Instant, Lang, Refusal};
 use usher_engine::zone::Zone;
 
 use super::Reply;
@@ -23,8 +23,8 @@ pub fn requested_zone(headers: &HeaderMap) -> Result<Option<Zone>, Refusal> {
 pub fn success(status: StatusCode, result: &impl Serialize, lang: Lang, zone: &Zone, now: Instant) -> Reply {
     let mut body = Vec::with_capacity(USUAL_BYTES);
     body.extend_from_slice(br#"{"result":"#);
-    serde_json::to_writer(&mut body, result).or(Err(Code::Unexpected))?;
-    close(&mut body, lang, zone, now).or(Err(Code::Unexpected))?;
+    serde_json::to_writer(&mut body, result).map_err(Refusal::unexpected)?;
+    close(&mut body, lang, zone, now).map_err(Refusal::unexpected)?;
     Ok(json(status, body))
 }
 

@@ -80,7 +80,7 @@ impl Refused {
     }
 
     pub fn render(self, lang: Lang, path: &str) -> Response {
-        let Refusal { code, faults, checked_in_at } = &self.0;
+        let Refusal { code, faults, checked_in_at, cause } = &self.0;
         let named = faults.iter().map(|(field, fault)| FieldError { field, default_message: fault.message(lang) });
         let checked_in_at = checked_in_at.map(Instant::stamp);
         let error_info = ErrorInfo { error_code: *code, field_errors: named.collect(), checked_in_at };
@@ -92,6 +92,10 @@ impl Refused {
             _ => None,
         };
         response.headers_mut().extend(header.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        if cause.is_some() {
+            // For the request's line in the log.
+            response.extensions_mut().insert(self.0);
+        }
         response
     }
 }

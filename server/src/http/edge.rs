@@ -102,7 +102,8 @@ impl Edge {
         let visit = observer.begin(request.method(), request.uri(), client);
         let form = is_page_form(&request).then(|| request.headers().clone());
         let routed = AssertUnwindSafe(self.route(request, client)).catch_unwind().await;
-        let mut response = routed.unwrap_or_else(|_| Refused::from(Code::Unexpected).into_response());
+        let mut response =
+            routed.unwrap_or_else(|_| Refused(Refusal::unexpected("a handler panicked")).into_response());
         if let Some(refused) = response.extensions_mut().remove::<Refused>() {
             response = match form {
                 // Its body may be unread, so the connection ends with the page.
@@ -113,10 +114,10 @@ impl Edge {
             };
         }
         if !api::serves(visit.path()) {
-            protect_page(response.headers_mut(), engine.site().public_url.starts_with("https:"));
+            protect_page(response.headers_mut(), engine.site().is_https());
         }
         response.headers_mut().insert(REQUEST_ID, visit.id());
-        observer.end(&visit, response.status());
+        observer.end(&visit, &response);
         response
     }
 

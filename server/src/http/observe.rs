@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::response::Response;
 use axum::routing::get;
 use metrics::{Counter, Histogram, counter, histogram};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
+use usher_domain::Refusal;
 use usher_engine::Engine;
 
 const SLOW: Duration = Duration::from_secs(5);
@@ -88,8 +90,8 @@ impl Observer {
     }
 
     /// In a rush a line for each request would cost more than the requests, so only trouble gets one by default.
-    pub fn end(&self, visit: &Visit, status: StatusCode) {
-        let took = visit.began.elapsed();
+    pub fn end(&self, visit: &Visit, response: &Response) {
+        let (status, took) = (response.status(), visit.began.elapsed());
         self.seconds.record(took);
         self.by_class[usize::from(status.as_u16() / 100).clamp(2, 5) - 2].increment(1);
         macro_rules! log {
@@ -101,6 +103,7 @@ impl Observer {
                     status = status.as_u16(),
                     millis = took.as_millis() as u64,
                     client = %visit.client,
+                    cause = response.extensions().get::<Refusal>().and_then(|refusal| refusal.cause.as_deref()),
                     $message
                 )
             };
