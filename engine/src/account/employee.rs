@@ -9,10 +9,7 @@ use usher_domain::{
 
 use crate::{
     Engine, Outcome,
-    store::{
-        Param::{Int, Str},
-        containing,
-    },
+    store::Param::{Int, Str},
 };
 
 impl Engine {
@@ -25,13 +22,10 @@ impl Engine {
     /// Up to `most` employees whose number comes after `after`, and whose number, name or address has these words.
     pub async fn employees(&self, caller: &Caller, words: &str, after: &str, most: u32) -> Outcome<Vec<Employee>> {
         caller.lecture_organiser()?;
-        let found = "WHERE trainee > $1
-            AND (lower(trainee) LIKE $2 ESCAPE '!' OR lower(name) LIKE $2 ESCAPE '!' OR email LIKE $2 ESCAPE '!')
-            ORDER BY trainee LIMIT $3";
-        Ok(self
-            .store
-            .select(found, &[Str(&after.replace('\0', "")), Str(&containing(words)), Int(most.into())])
-            .await?)
+        let search = self.store.dialect.search(words);
+        let named = search.within(&["trainee", "name", "email"], "$2");
+        let params = [Str(&after.replace('\0', "")), Str(&search.pattern), Int(most.into())];
+        Ok(self.store.select(&format!("WHERE trainee > $1 AND {named} ORDER BY trainee LIMIT $3"), &params).await?)
     }
 
     /// Those of these numbers that the roster knows.

@@ -10,7 +10,7 @@ use std::net::IpAddr;
 pub(crate) use credential::Credentials;
 pub(crate) use password::Hasher;
 pub use staff::KeyRow;
-pub(crate) use staff::NAMED;
+pub(crate) use staff::NAMES;
 use usher_domain::{
     AccountId, Caller, Code, Fault, Text,
     account::{self, Account, Employee, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn},

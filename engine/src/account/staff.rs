@@ -6,14 +6,10 @@ use usher_domain::{
     wallet::Wallet,
 };
 
-use crate::{
-    Engine, Outcome,
-    store::{Param::Str, containing},
-};
+use crate::{Engine, Outcome, store::Param::Str};
 
-/// Whether the account `a` answers to the pattern in `$1`.
-pub(crate) const NAMED: &str =
-    "(lower(a.name) LIKE $1 ESCAPE '!' OR a.email LIKE $1 ESCAPE '!' OR lower(a.external_id) LIKE $1 ESCAPE '!')";
+/// The columns by which an account is found.
+pub(crate) const NAMES: &[&str] = &["name", "email", "external_id"];
 const PEOPLE_FOUND: usize = 50;
 
 #[derive(Clone, Debug)]
@@ -41,8 +37,9 @@ impl Engine {
         if let Some(account) = exact {
             return self.profiles(vec![account]).await;
         }
-        let named = format!("WHERE {} ORDER BY t.id DESC LIMIT {PEOPLE_FOUND}", NAMED.replace("a.", "t."));
-        self.profiles(self.store.select(&named, &[Str(&containing(words))]).await?).await
+        let search = self.store.dialect.search(words);
+        let newest = format!("WHERE {} ORDER BY t.id DESC LIMIT {PEOPLE_FOUND}", search.within(NAMES, "$1"));
+        self.profiles(self.store.select(&newest, &[Str(&search.pattern)]).await?).await
     }
 
     pub async fn staff(&self, caller: &Caller) -> Outcome<Vec<Profile>> {

@@ -1,6 +1,6 @@
 //! Every way in which the two databases differ.
 
-use usher_domain::state::Kind;
+use usher_domain::{input, state::Kind};
 
 use crate::Error;
 
@@ -18,9 +18,24 @@ pub(crate) enum Use {
     Reads,
 }
 
+/// Words to look for. They reach the database only as `pattern`, which is a parameter.
+pub(crate) struct Search {
+    condition: &'static str,
+    pub pattern: String,
+}
+
+impl Search {
+    /// Whether any of `columns` has the words, with the pattern in `mark`.
+    pub fn within(&self, columns: &[&str], mark: &str) -> String {
+        let each = columns.iter().map(|column| self.condition.replace("COLUMN", column).replace("MARK", mark));
+        format!("({})", each.collect::<Vec<_>>().join(" OR "))
+    }
+}
+
 impl Dialect {
     pub fn of(url: &str) -> Result<Self, Error> {
         match url.split_once(':') {
+            Some(("sqlite", file)) if file.contains(":memory:") => Err(Error::InMemory),
             Some(("sqlite", _)) => Ok(Self::Sqlite),
             Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres),
             _ => Err(Error::UnknownDatabase),
@@ -78,6 +93,14 @@ impl Dialect {
         )
     }
 
+    /// The database's encoding, if some text does not fit in it. `SQL_ASCII` takes any bytes.
+    pub fn narrow_encoding(self) -> &'static str {
+        self.pick(
+            "SELECT '' WHERE false",
+            "SELECT setting FROM pg_settings WHERE name = 'server_encoding' AND setting NOT IN ('UTF8', 'SQL_ASCII')",
+        )
+    }
+
     pub fn has_schema(self) -> &'static str {
         self.pick(
             "SELECT count(*) FROM sqlite_schema WHERE name = 'site'",
@@ -88,6 +111,27 @@ impl Dialect {
     /// Text sorts by its bytes on both, which is also the quickest.
     pub fn migration(self, sql: &str) -> String {
         self.pick(sql.to_owned(), sql.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\""))
+    }
+
+    /// Finds `words` anywhere in a text, in any letter case. Both databases fold only ASCII, so words with other
+    /// capitals take a slower kind of pattern, which spells each such letter both ways.
+    pub fn search(self, words: &str) -> Search {
+        // No name is longer, and both databases bound a pattern's size.
+        let words: String = words.trim().chars().filter(|&typed| typed != '\0').take(input::NAME_CHARS + 1).collect();
+        if words.chars().all(|typed| both_cases(typed).is_none()) {
+            let plain = words.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            let condition = self.pick("COLUMN LIKE MARK ESCAPE '!'", "lower(COLUMN) LIKE MARK ESCAPE '!'");
+            return Search { condition, pattern: format!("%{plain}%") };
+        }
+        let spell = |typed: char| match both_cases(typed) {
+            Some([small, capital]) => self.pick(format!("[{small}{capital}]"), format!("(?:{small}|{capital})")),
+            None if "*?[".contains(typed) => self.pick(format!("[{typed}]"), format!("\\{typed}")),
+            None if typed.is_ascii_punctuation() => self.pick(typed.into(), format!("\\{typed}")),
+            None => typed.to_ascii_lowercase().into(),
+        };
+        let spelled: String = words.chars().map(spell).collect();
+        let condition = self.pick("lower(COLUMN) GLOB MARK", "COLUMN ~* MARK");
+        Search { condition, pattern: self.pick(format!("*{spelled}*"), spelled) }
     }
 
     /// A table `k` with a `value` for each element of the JSON array in `$1`.
@@ -124,4 +168,11 @@ impl Dialect {
             format!("COALESCE(CAST(json_agg(json_build_array({values})) AS TEXT), '[]')"),
         )
     }
+}
+
+/// A letter outside ASCII that has a small and a capital form, each of one character.
+fn both_cases(typed: char) -> Option<[char; 2]> {
+    let one = |case: String| case.parse().unwrap_or(typed);
+    let cases = [one(typed.to_lowercase().collect()), one(typed.to_uppercase().collect())];
+    (!typed.is_ascii() && cases[0] != cases[1]).then_some(cases)
 }

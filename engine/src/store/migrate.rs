@@ -20,6 +20,11 @@ impl Store {
     /// Under the write lock, so that nodes may start together.
     pub async fn migrate(&self, demo: bool) -> Result<(), Error> {
         let mut connection = self.connect(Use::Writes).await?;
+        if let Some(encoding) =
+            sqlx::query_scalar(self.dialect.narrow_encoding()).fetch_optional(&mut connection).await?
+        {
+            return Err(Error::Encoding(encoding));
+        }
         connection.execute(self.dialect.begin_write()).await?;
         let (found, is_demo) = self.marks(&mut connection).await?.unwrap_or((0, demo));
         if is_demo != demo {

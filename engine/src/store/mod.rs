@@ -187,12 +187,6 @@ pub(crate) async fn json<'c, T: DeserializeOwned>(
     Ok(serde_json::from_str(&text(on, sql, params).await?)?)
 }
 
-/// A pattern for `LIKE … ESCAPE '!'` that finds `words` anywhere in a text under SQL's `lower`, which knows only ASCII.
-pub(crate) fn containing(words: &str) -> String {
-    let plain = words.trim().to_ascii_lowercase().replace('\0', "");
-    format!("%{}%", plain.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
-}
-
 /// Opens a file, which if it is made here only its owner can read.
 fn private_file(path: &Path, options: &mut OpenOptions) -> Result<(), Error> {
     // Closing any handle on a database would drop the locks that this process has on it.

@@ -1,7 +1,7 @@
 //! Who holds a ticket, and letting them in.
 
 use usher_domain::{
-    Caller, Code, ConcertId, DateId, Text, TicketId,
+    Caller, Code, ConcertId, DateId, Refusal, Text, TicketId,
     account::Account,
     concert::{Date, Event},
     seating::Place,
@@ -10,10 +10,7 @@ use usher_domain::{
 
 use crate::{
     Engine, Outcome,
-    store::{
-        Param::{Int, Str},
-        containing,
-    },
+    store::Param::{Int, Str},
 };
 
 const FOUND_AT_THE_DOOR: i64 = 20;
@@ -56,9 +53,12 @@ impl Engine {
     /// The first few tickets of a date whose holder's name has these words.
     pub async fn find_at_door(&self, caller: &Caller, date: DateId, words: &str) -> Outcome<Vec<Attendee>> {
         caller.door_staff()?;
-        let named = "JOIN accounts a ON a.id = t.account
-            WHERE t.date = $1 AND t.refund IS NULL AND lower(a.name) LIKE $2 ESCAPE '!' ORDER BY t.seat LIMIT $3";
-        let tickets = self.store.select(named, &[Int(date.0), Str(&containing(words)), Int(FOUND_AT_THE_DOOR)]).await?;
+        let search = self.store.dialect.search(words);
+        let named = search.within(&["a.name"], "$2");
+        let held = format!(
+            "JOIN accounts a ON a.id = t.account WHERE t.date = $1 AND t.refund IS NULL AND {named} ORDER BY t.seat LIMIT $3"
+        );
+        let tickets = self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR)]).await?;
         let found = self.with_holders(date, tickets).await?;
         Ok(found.into_iter().map(|attendee| Attendee { email: None, ..attendee }).collect())
     }
@@ -90,6 +90,7 @@ impl Engine {
                 (holder.name.clone(), holder.email.clone(), Place { price: ticket.price, ..place });
             Some(Attendee { event: event.clone(), place, name, email, ticket })
         };
-        Ok(tickets.into_iter().map(attendee).collect::<Option<_>>().ok_or(Code::Unexpected)?)
+        let attendees: Option<_> = tickets.into_iter().map(attendee).collect();
+        attendees.ok_or_else(|| Refusal::unexpected("a ticket has no holder or no seat"))
     }
 }

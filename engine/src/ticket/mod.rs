@@ -12,12 +12,9 @@ use usher_domain::{
 
 use crate::{
     Engine, Outcome,
-    account::NAMED,
+    account::NAMES,
     scheduler::STEP_ROWS,
-    store::{
-        Param::{Int, Str},
-        containing,
-    },
+    store::Param::{Int, Str},
 };
 
 /// An order with its buyer, for the console.
@@ -74,10 +71,11 @@ impl Engine {
         } else if words.trim().is_empty() {
             self.page_of_orders("payment IS NOT NULL", &[], query).await?
         } else {
-            let named = NAMED.replace("$1", "$3");
+            let search = self.store.dialect.search(words);
+            let named = search.within(NAMES, "$3");
             let buyer =
                 format!("payment IS NOT NULL AND EXISTS (SELECT 1 FROM accounts a WHERE a.id = t.account AND {named})");
-            self.page_of_orders(&buyer, &[Str(&containing(words))], query).await?
+            self.page_of_orders(&buyer, &[Str(&search.pattern)], query).await?
         };
         let buyers = self.store.index::<Account>(page.contents.iter().map(|order| order.user_id)).await?;
         Ok(page.map(|order| {

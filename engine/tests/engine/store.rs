@@ -84,3 +84,21 @@ async fn an_audit_makes_no_database_where_there_is_none() {
     assert!(matches!(usher_engine::audit(&database.url, |_, _| {}).await, Err(Error::File { .. })));
     assert_eq!(database.folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[tokio::test]
+async fn a_postgres_database_that_cannot_be_used_names_the_cure() {
+    let (database, name) = (Database::postgres().await, format!("latin_{}", rand::random::<u32>()));
+    database.execute(&format!("CREATE DATABASE {name} TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'")).await;
+    database.execute("CREATE TABLE accounts (id int)").await;
+    for (more, cure) in [
+        (format!("&dbname={name}"), "--encoding UTF8"),
+        ("&dbname=missing".into(), "createdb --owner"),
+        ("&user=missing".into(), "check the user"),
+        ("&port=many".into(), "postgres://USER"),
+        (String::new(), "an empty database"),
+    ] {
+        let config = usher_engine::Config { database: format!("{}{more}", database.url), ..Default::default() };
+        let error = Engine::open(config).await.err().unwrap();
+        assert!(format!("{error} {:?}", error.cure()).contains(cure), "{more}: {error}");
+    }
+}

@@ -24,7 +24,10 @@ on_both! {
             assert_eq!(site.refund(&buyer, returned.ticket_id, None).await.unwrap().balance, Won(PRICE));
         }
         refused!(site.check_in(&site.boss, scan(date, &returned.code)).await, TicketRefunded);
-        refused!(site.take(&other, date, &[3]).await, SeatTaken);
+        for kept in [&receipt.tickets[0], &receipt.tickets[2]] {
+            refused!(site.take(&other, date, &[kept.seat_number.0.into()]).await, SeatTaken);
+            site.check_in(&site.boss, scan(date, &kept.code)).await.unwrap();
+        }
         site.buy(&other, date, &[2]).await;
         assert_eq!(site.order(&buyer, receipt.reservation_id).await.unwrap().status, OrderStatus::Confirmed);
         assert_eq!(site.live(&site.boss, show.id).await.unwrap().revenue, Won(3 * PRICE));
@@ -72,13 +75,17 @@ on_both! {
 
     async fn two_doors_admit_a_ticket_once_and_tell_refusals_apart(site) {
         let show = site.show(json!({"dates": [date(5), date(6)]})).await;
-        let ([buyer], date) = (site.buyers(&show, 2 * PRICE).await, show.dates[0]);
-        let tickets = site.buy(&buyer, date, &[1, 12]).await.tickets;
+        let ([buyer], date) = (site.buyers(&show, 3 * PRICE).await, show.dates[0]);
+        let tickets = site.buy(&buyer, date, &[1, 12, 13]).await.tickets;
         let scans = join_all((0..2).map(|_| site.check_in(&site.boss, scan(date, &tickets[0].code)))).await;
         let second = scans[1].as_ref().unwrap_err();
         assert_eq!((scans[0].is_ok(), second.code, second.checked_in_at), (true, Code::AlreadyCheckedIn, Some(START)));
         refused!(site.refund(&buyer, tickets[0].ticket_id, None).await, RefundClosed);
+        site.skip(60);
+        assert_eq!(site.check_in(&site.boss, scan(date, &tickets[0].code)).await.unwrap_err().checked_in_at, Some(START));
 
+        site.refund(&buyer, tickets[2].ticket_id, None).await.unwrap();
+        refused!(site.check_in(&site.boss, scan(date, &tickets[2].code)).await, TicketRefunded);
         let forged = format!("{}-0000-0000-0000-0000", tickets[1].ticket_id);
         for rubbish in ["", "8801234567890", "한글한글한글한글한글한글", &forged] {
             refused!(site.check_in(&site.boss, scan(date, rubbish)).await, ResourceNotFound);
@@ -102,5 +109,26 @@ on_both! {
         }
         assert_eq!(site.search_people(&site.boss, &name[2..]).await.unwrap()[0].name, name);
         assert_eq!(site.find_at_door(&site.boss, show.dates[0], &name).await.unwrap()[0].ticket.code, receipt.tickets[0].code);
+    }
+
+    async fn a_search_ignores_letter_case_in_any_alphabet_and_takes_signs_as_they_are(site) {
+        let (show, name) = (site.show(json!({})).await, r"Élodie Жук-Straße (홍길동) [a*b?] ^$.|+{2}\d");
+        let people = json!({"accounts": [{"externalId": "x", "name": name, "traineeId": "7", "credit": PRICE}]});
+        let token = site.import_accounts(&site.boss, form(people)).await.unwrap().remove(0).access_token;
+        let mut buyer = site.identify(&token).await.unwrap();
+        site.enter(&mut buyer, &show).await;
+        site.buy(&buyer, show.dates[0], &[1]).await;
+        let long = "Ж".repeat(60_000);
+        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "[A*", "b?]"].map(|words| (words, 1));
+        let not_found = ["Elodie", "É*e", "?lodie", ".lodie", "[жx]", "x|ж", "É?odie", "É.odie", "(?é", &long].map(|words| (words, 0));
+        for (words, count) in found.into_iter().chain(not_found) {
+            let counts = [
+                site.search_people(&site.boss, words).await.unwrap().len(),
+                site.search_orders(&site.boss, words, PageQuery::default()).await.unwrap().contents.len(),
+                site.find_at_door(&site.boss, show.dates[0], words).await.unwrap().len(),
+                site.employees(&site.boss, words, "", 10).await.unwrap().len(),
+            ];
+            assert_eq!(counts, [count; 4], "{words:.50}");
+        }
     }
 }
