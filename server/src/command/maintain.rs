@@ -2,26 +2,18 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use indicatif::{ProgressBar, ProgressFinish};
+use anyhow::anyhow;
 use usher_domain::{Caller, Code, Site};
 use usher_engine::{Config, Engine};
 
-use super::options::{Address, Database};
-
-/// Shows only on a terminal, and clears itself when dropped.
-pub fn spinner(message: &'static str) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    spinner
-}
+use super::options::{Address, Database, with_cure};
+use super::progress::spinner;
 
 pub async fn audit(database: &Database) -> anyhow::Result<ExitCode> {
-    let progress = spinner("Opening the database");
+    let progress = spinner("Opening the database")?;
     let report = |done, all| progress.set_message(format!("Check {} of {all}", done + 1));
-    let violations = usher_engine::audit(&database.url, report).await.with_context(|| database.trouble())?;
+    let violations = usher_engine::audit(&database.url, report).await.map_err(|error| database.trouble(&error))?;
     drop(progress);
     if violations.is_empty() {
         println!("Every invariant holds.");
@@ -33,14 +25,17 @@ pub async fn audit(database: &Database) -> anyhow::Result<ExitCode> {
 }
 
 pub async fn reset_link(email: String, database: &Database, address: &Address) -> anyhow::Result<()> {
-    let demo = usher_engine::is_demo(&database.url).await.with_context(|| database.trouble())?;
+    let progress = spinner("Loading the database")?;
+    let demo = usher_engine::is_demo(&database.url).await.map_err(|error| database.trouble(&error))?;
     let site = Site { public_url: address.public_url(address.listen).into(), demo, ..Site::default() };
     let config = Config { database: database.url.clone(), site, ..Config::default() };
-    let engine = Engine::open(config).await.with_context(|| database.trouble())?;
+    let engine = Engine::open(config).await.map_err(|error| database.trouble(&error))?;
     let link = engine.reset_link(&Caller::operator(), email.clone()).await;
     engine.close().await;
+    drop(progress);
     let link = link.map_err(|refusal| match refusal.code {
         Code::ResourceNotFound => anyhow!("no account has the address {email}"),
+        Code::InvalidRequest => anyhow!("{email} is not an e-mail address"),
         _ => refusal.into(),
     })?;
     println!("{link}");
@@ -48,8 +43,10 @@ pub async fn reset_link(email: String, database: &Database, address: &Address) -
 }
 
 pub async fn backup(file: &Path, database: &Database) -> anyhow::Result<()> {
-    let progress = spinner("Copying the database");
-    usher_engine::backup(&database.url, file).await.context("no backup was made")?;
+    let progress = spinner("Copying the database")?;
+    usher_engine::backup(&database.url, file)
+        .await
+        .map_err(|error| anyhow!("no backup was made: {}", with_cure(&error)))?;
     drop(progress);
     println!("Wrote {} ({} bytes).", file.display(), file.metadata()?.len());
     Ok(())

@@ -2,6 +2,7 @@
 
 mod maintain;
 mod options;
+mod progress;
 mod serve;
 mod services;
 
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
 
 use self::options::{Address, Database, Serving};
 
@@ -46,6 +48,7 @@ enum Command {
     #[command(mut_arg("database", |arg| arg.default_value("sqlite://usher-demo.db")))]
     #[command(mut_arg("top_up", |arg| arg.default_value("free")))]
     #[command(mut_arg("lectures", |arg| arg.default_value("public")))]
+    #[command(mut_arg("toss_url", |arg| arg.hide(true)))]
     Demo {
         #[command(flatten)]
         serving: Serving,
@@ -65,6 +68,9 @@ enum Command {
     /// It is safe during a sale. Exits 0 when all is well, 1 with each violation, and 2 when it could not check.
     Audit(Database),
     /// Print a one-time link that sets a new password
+    ///
+    /// Give it the site's own --database and --public-url. The link works once, for a day.
+    #[command(mut_arg("listen", |arg| arg.help("The site's --listen, for a site with no --public-url")))]
     ResetLink {
         /// The account's e-mail address
         email: String,
@@ -74,6 +80,9 @@ enum Command {
         address: Address,
     },
     /// Write a consistent copy of a live SQLite database (for PostgreSQL, use pg_dump)
+    ///
+    /// It is safe during a sale. The copy is one file, which `usher audit` and `usher serve` take as it is.
+    #[command(mut_arg("database", |arg| arg.help("The database to copy, as sqlite://FILE")))]
     Backup {
         /// Where to write it; this must not exist yet
         file: PathBuf,
@@ -100,6 +109,11 @@ impl Cli {
     }
 }
 
-fn log_filter(filter: &str) -> Result<String, String> {
-    EnvFilter::try_new(filter).map(|_| filter.to_owned()).map_err(|error| error.to_string())
+/// A bare word that is no level would be taken for a module, and would silence the rest.
+fn log_filter(filter: &str) -> Result<String, &'static str> {
+    let has_levels = filter.split(',').all(|part| part.contains('=') || part.parse::<LevelFilter>().is_ok());
+    let is_sound = has_levels && EnvFilter::try_new(filter).is_ok();
+    is_sound
+        .then(|| filter.to_owned())
+        .ok_or("give error, warn, info or debug, or by module as in info,usher_engine=debug")
 }

@@ -3,14 +3,14 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use axum::http::Uri;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use ipnet::IpNet;
 use usher_domain::{Audience, Site, TopUp};
-use usher_engine::Config;
 use usher_engine::zone::Zone;
+use usher_engine::{Config, Error};
 
 use super::services::Services;
 use crate::http::{Policy, TrustedProxies};
@@ -26,11 +26,19 @@ pub struct Database {
 }
 
 impl Database {
-    /// What failed, without the address's password.
-    pub fn trouble(&self) -> String {
-        let place = self.url.split('?').next().and_then(|url| url.rsplit('@').next()).unwrap_or_default();
-        format!("cannot use the database {place} (set by --database)")
+    /// Of a server's address it names only the host: the rest may hold a password, however it was mistyped.
+    pub fn trouble(&self, error: &Error) -> anyhow::Error {
+        let place = match self.url.parse::<Uri>().as_ref().map(Uri::host) {
+            _ if self.url.starts_with("sqlite:") => format!(" {}", self.url),
+            Ok(Some(host)) if self.url.starts_with("postgres") => format!(" at {host}"),
+            _ => String::new(),
+        };
+        anyhow!("cannot use the database{place} (set by --database): {}", with_cure(error))
     }
+}
+
+pub fn with_cure(error: &Error) -> String {
+    error.cure().map_or_else(|| error.to_string(), |cure| format!("{error}; {cure}"))
 }
 
 #[derive(Args)]
@@ -194,9 +202,16 @@ mod tests {
 
     #[test]
     fn an_error_names_the_database_without_its_password() {
-        for url in ["postgres://usher:hunter2@db/usher", "postgres://db/usher?password=hunter2"] {
-            let trouble = Database { url: url.into() }.trouble();
-            assert!(trouble.contains("db/usher") && !trouble.contains("hunter2"), "{trouble}");
+        let trouble = |url: &str| Database { url: url.into() }.trouble(&Error::NoSchema).to_string();
+        assert!(trouble("postgres://usher:hunter2@db/usher").contains("at db "));
+        for url in [
+            "postgres://usher:hunter2@db/usher",
+            "postgres://db/usher?password=hunter2",
+            "postgres://usher:hunter2?@db/usher",
+            "postgres://usher:a@b/hunter2@db/usher",
+            "host=db password=hunter2",
+        ] {
+            assert!(!trouble(url).contains("hunter2"), "{}", trouble(url));
         }
     }
 }

@@ -7,8 +7,8 @@ use anyhow::{Context, anyhow};
 use tokio::net::TcpListener;
 use usher_engine::Engine;
 
-use super::maintain::spinner;
 use super::options::Serving;
+use super::progress::spinner;
 use crate::demo;
 use crate::http::{self, Edge};
 
@@ -20,8 +20,9 @@ pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
         Some(address) => Some((bind(address, "--metrics-listen")?, http::record_metrics()?)),
         None => None,
     };
-    let progress = spinner("Opening the database");
-    let engine = Engine::open(config).await.with_context(|| options.database.trouble())?;
+    tracing::info!("opening the database");
+    let progress = spinner("Migrating and loading the database")?;
+    let engine = Engine::open(config).await.map_err(|error| options.database.trouble(&error))?;
     drop(progress);
     let stop = stop_signal()?;
     engine.start_schedulers();
@@ -31,7 +32,7 @@ pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
     }
 
     let crowd = match crowd {
-        Some(size) => Some(demo::start(&engine, size).await.context("cannot set up the demo")?),
+        Some(size) => Some(start_demo(&engine, size).await?),
         None => announce(&engine).await.map(|()| None)?,
     };
     tracing::info!(listen = %listener.local_addr()?, version = env!("CARGO_PKG_VERSION"), "serving");
@@ -42,6 +43,20 @@ pub async fn run(options: Serving, crowd: Option<u32>) -> anyhow::Result<()> {
     engine.close().await;
     tracing::info!("stopped");
     Ok(())
+}
+
+async fn start_demo(engine: &Engine, size: u32) -> anyhow::Result<demo::Crowd> {
+    let progress = spinner("Setting up the demo")?;
+    let crowd = demo::start(engine, size).await.context("cannot set up the demo")?;
+    drop(progress);
+    let url = &engine.site().public_url;
+    println!(
+        "The demo is at {url}\nEverything in it is invented, and anyone who can reach it can enter with one click:
+  as a buyer       {url}/demo/buyer
+  as an employee   {url}/demo/employee
+  as an organiser  {url}/demo/organiser"
+    );
+    Ok(crowd)
 }
 
 /// To standard output and not to the log, as the link is a secret.

@@ -8,8 +8,10 @@ use chrono::Days;
 use usher_domain::PageQuery;
 use usher_engine::Engine;
 
+pub use self::crowd::Crowd;
+
 /// Adds samples when the earlier ones are over, so that there is always something to buy.
-pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<crowd::Crowd> {
+pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<Crowd> {
     let headline = match engine
         .coming_concerts(PageQuery::of(100))?
         .contents
@@ -20,15 +22,7 @@ pub async fn start(engine: &Engine, crowd: u32) -> anyhow::Result<crowd::Crowd> 
         None => concerts::add(engine).await?,
     };
     lectures::add_unless_coming(engine).await?;
-    let crowd = crowd::gather(engine, headline, crowd).await?;
-    let url = &engine.site().public_url;
-    println!(
-        "The demo is at {url}\nEverything in it is invented, and anyone who can reach it can enter with one click:
-  as a buyer       {url}/demo/buyer
-  as an employee   {url}/demo/employee
-  as an organiser  {url}/demo/organiser"
-    );
-    Ok(crowd)
+    Ok(crowd::gather(engine, headline, crowd).await?)
 }
 
 /// A local time, so many days from today in the site's zone.

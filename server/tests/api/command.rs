@@ -1,6 +1,7 @@
 //! The command line, the logs and the metrics.
 
 use serde_json::json;
+use sqlx::{Connection, Executor, SqliteConnection};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -19,6 +20,8 @@ fn run(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> (i32, S
 async fn what_stops_a_start_is_named_with_its_cure() {
     let server = Server::serve(&[]).await;
     let empty = tempfile::tempdir().unwrap();
+    let log_as_database = format!("sqlite://{}/log", server.folder.path().display());
+    let nobody_listens = format!("postgres://127.0.0.1:{}/usher", usher_bench::Server::free_port().unwrap());
     for (arguments, variable, cure) in [
         ("serve", ("USHER_LISTEN", &*server.address), "choose another with --listen"),
         ("serve", ("USHER_PUBLIC_URL", "https://example.org/tickets"), "a host of its own"),
@@ -26,6 +29,12 @@ async fn what_stops_a_start_is_named_with_its_cure() {
         ("serve", ("USHER_TRUSTED_PROXIES", "nginx"), "10.0.0.0/8"),
         ("serve --listen 127.0.0.1:0", ("USHER_API_KEY", "short"), "openssl rand"),
         ("serve --listen 127.0.0.1:0", ("USHER_DATABASE", "usher.db"), "sqlite://"),
+        ("serve --listen 127.0.0.1:0", ("USHER_DATABASE", "sqlite::memory:"), "name a file"),
+        ("serve --listen 127.0.0.1:0", ("USHER_DATABASE", "sqlite://data/usher.db"), "folder must exist"),
+        ("serve --listen 127.0.0.1:0", ("USHER_DATABASE", &nobody_listens), "check that PostgreSQL is running"),
+        ("serve --listen 127.0.0.1:0 --top-up toss", ("USHER_TOSS_SECRET_KEY", ""), "in USHER_TOSS_SECRET_KEY"),
+        ("serve", ("USHER_LOG", "verbose"), "info or debug"),
+        ("audit", ("USHER_DATABASE", &log_as_database), "file is not a database; name another file"),
         ("audit", ("USHER_DATABASE", "sqlite://missing.db"), "missing.db"),
         ("reset-link io@example.org", ("USHER_DATABASE", "sqlite://missing.db"), "missing.db"),
     ] {
@@ -73,6 +82,27 @@ async fn the_printed_links_work_and_the_log_holds_no_secret() {
     assert_eq!(line["request_id"].to_string(), made.header("x-request-id"));
     for secret in [&setup, reset, "-password", API_KEY, "io@example.org"] {
         assert!(!server.log().contains(secret), "{secret}");
+    }
+}
+
+#[tokio::test]
+async fn a_failed_request_is_logged_with_its_id_and_its_cause_which_the_client_never_sees() {
+    for route in ["GET /api/v1/account", "GET /account"] {
+        let server = Server::serve(&[]).await;
+        let made = server.done("POST /admin/accounts", json!({"accounts": [{"externalId": "io"}]})).await;
+        let database = format!("sqlite://{}/usher.db", server.folder.path().display());
+        SqliteConnection::connect(&database)
+            .await
+            .unwrap()
+            .execute("UPDATE accounts SET lang = 'DAMAGED'")
+            .await
+            .unwrap();
+
+        let reply = server.request(route).bearer_auth(made[0]["accessToken"].as_str().unwrap()).reply().await;
+        assert!(reply.status == 500 && !format!("{reply:?}").contains("DAMAGED"), "{reply:?}");
+        let line = server.logged("request failed").await;
+        assert_eq!(line["request_id"].to_string(), reply.header("x-request-id"));
+        assert!(line["cause"].as_str().unwrap().contains("DAMAGED"), "{line}");
     }
 }
 
