@@ -79,7 +79,7 @@ impl Error {
                 "42501" => "make this user the owner of the database",
                 "42P07" => "give Usher an empty database of its own",
                 "25006" => "connect to the primary, and not to a replica",
-                "53300" => "raise max_connections: each node opens up to 9",
+                "53300" => "raise max_connections, or start fewer nodes",
                 _ => return None,
             },
             _ => return None,
