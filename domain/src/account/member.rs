@@ -91,7 +91,9 @@ pub fn erase(world: &mut World, caller: &Caller, id: AccountId, numbers: &[Text]
         Some(Fault::new("운영 권한을 먼저 해제해 주세요.", "The staff role must be taken away first."))
     } else if wallet.balance > Won::ZERO {
         Some(Fault::new("잔액을 먼저 돌려받아 주세요.", "The balance must be paid back first."))
-    } else if halls.any(|hall| !hall.of(id).is_empty()) {
+    } else if halls
+        .any(|hall| hall.of(id).iter().filter_map(|&seat| hall.get(seat)).any(|seat| seat.is_taken(world.now)))
+    {
         Some(Fault::new("다가오는 공연의 좌석이 있습니다.", "There are still seats for a coming date."))
     } else {
         None

@@ -55,8 +55,9 @@ pub fn give(world: &mut World, caller: &Caller, date: DateId, form: &GiftForm) -
 }
 
 pub(crate) fn any_taken(world: &World, date: DateId) -> bool {
-    world.views.hall(date).is_some_and(|hall| hall.within(0..u32::MAX).next().is_some())
-        || world.tables.seats.edits().values().flatten().any(|seat| seat.date == date)
+    let committed = world.views.hall(date).into_iter().flat_map(|hall| hall.within(0..u32::MAX));
+    let edited = world.tables.seats.edits().values().flatten().filter(|seat| seat.date == date);
+    committed.chain(edited).any(|seat| seat.is_taken(world.now))
 }
 
 /// What all three begin with: the checks, the record, and freeing those of the seats that are blocked.

@@ -98,6 +98,18 @@ on_both! {
         assert_eq!(site.buy(&later, date, &[2, 51]).await.amount, Won(17_000));
     }
 
+    async fn a_hold_that_ran_out_stands_in_nobodys_way_before_that_is_recorded(site) {
+        let show = site.show(json!({"holdSeconds": 60})).await;
+        let ([holder], date) = (site.buyers(&show, 0).await, show.dates[0]);
+        site.take(&holder, date, &[50]).await.unwrap();
+        site.skip(60);
+        site.erase(&holder, holder.account().unwrap()).await.unwrap();
+        site.edit_date(&site.boss, date, form(json!({"sections": [{"rows": 4}]}))).await.unwrap();
+        assert_eq!(site.live(&site.boss, show.id).await.unwrap().seats_left, 40);
+        site.pass(0).await;
+        assert_eq!(site.live(&site.boss, show.id).await.unwrap().seats_left, 40);
+    }
+
     async fn a_bad_concert_names_every_fault_and_leaves_nothing(site) {
         let bad = json!({"name": " ", "artist": "a\0b", "holdSeconds": 0, "dates": [hall(3, 667), date(-1), {}]});
         let refusal = site.try_show(bad).await.unwrap_err();
