@@ -51,3 +51,29 @@ impl<T: Send, F: Fn(&mut World) -> Decision<T> + Send> Job for Pending<T, F> {
         let _ = self.reply.send(Err(refusal));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use usher_domain::state::Sequence;
+
+    use super::*;
+    use crate::{Config, Engine, writer::batch::Writer};
+
+    #[tokio::test]
+    async fn a_rule_that_panics_fails_alone_and_leaves_no_trace() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = format!("sqlite://{}/usher.db", folder.path().display());
+        let engine = Engine::open(Config { database, ..Config::default() }).await.unwrap();
+        let count = |world: &mut World| Ok(world.next(Sequence::Letter));
+        let (before, first) = new(count);
+        let (broken, second) = new::<()>(move |world| panic!("a faulty rule, after drawing {:?}", count(world)));
+        let (after, third) = new(count);
+
+        let mut writer = Writer::new(engine.clone());
+        writer.run(vec![before, broken, after]).await;
+        assert_eq!(second.await.unwrap().unwrap_err().code, Code::Unexpected);
+        assert_eq!([first.await.unwrap(), third.await.unwrap(), engine.submit(count).await], [Ok(1), Ok(2), Ok(3)]);
+        writer.close().await;
+        engine.close().await;
+    }
+}
