@@ -101,26 +101,28 @@ on_both! {
     }
 }
 
-/// Shadows the lock with a pause that lets both nodes in, from outside the engine.
-async fn without_the_lock() -> Site {
+/// Shadows the lock from outside the engine. A pause before each insert into `table` lets racing nodes overlap.
+pub async fn without_the_lock(table: &str, seconds: f64) -> Site {
     let site = Site::on(Database::postgres().await).await;
-    let no_lock = "CREATE FUNCTION pg_advisory_xact_lock(bigint) RETURNS void LANGUAGE sql AS '';
-        CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.5); RETURN NULL; END';
-        CREATE TRIGGER linger BEFORE INSERT ON seats EXECUTE FUNCTION linger()";
-    site.database.execute(no_lock).await;
+    let no_lock = format!(
+        "CREATE FUNCTION pg_advisory_xact_lock(bigint) RETURNS void LANGUAGE sql AS '';
+        CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep({seconds}); RETURN NULL; END';
+        CREATE TRIGGER linger BEFORE INSERT ON {table} EXECUTE FUNCTION linger()"
+    );
+    site.database.execute(&no_lock).await;
     site
 }
 
 #[tokio::test]
 async fn without_the_lock_the_logs_key_still_lets_only_one_win() {
-    let site = without_the_lock().await;
+    let site = without_the_lock("seats", 0.5).await;
     assert_eq!(race_for_seats(&site, 2, &[7]).await[&None], 1);
     site.close().await;
 }
 
 #[tokio::test]
 async fn without_the_lock_and_the_keys_the_race_oversells_and_the_audit_says_so() {
-    let site = without_the_lock().await;
+    let site = without_the_lock("seats", 0.5).await;
     let no_keys =
         "ALTER TABLE changes DROP CONSTRAINT changes_pkey; ALTER TABLE reservations DROP CONSTRAINT reservations_pkey";
     site.database.execute(no_keys).await;

@@ -152,13 +152,6 @@ impl Site {
         assert_eq!(self.database.violations().await, [""; 0]);
     }
 
-    /// Audits this site, and puts an empty one on the same kind of database in its place.
-    pub async fn start_afresh(&mut self) {
-        let database =
-            if self.database.url.starts_with("sqlite") { Database::sqlite() } else { Database::postgres().await };
-        std::mem::replace(self, Self::on(database).await).run(async |_| {}).await;
-    }
-
     /// Another node on the same database.
     pub async fn node(&self) -> Engine {
         Engine::open(self.config.clone()).await.unwrap()

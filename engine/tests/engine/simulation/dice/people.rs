@@ -1,0 +1,77 @@
+//! Commands about lectures, accounts and staff. `kind`, below 100, picks the command, and the dice its details.
+
+use super::{Dice, PEOPLE};
+use crate::simulation::model::{
+    Model,
+    account::{self, Role},
+    lecture, staff,
+};
+
+const EMAILS: usize = 5;
+const PASSWORDS: usize = 2;
+
+impl Dice {
+    pub(super) fn lecture(&mut self, model: &Model, kind: usize) -> lecture::Command {
+        use lecture::Command::*;
+        let (lecture, number) = (self.recent(model.lectures.len(), 2), self.below(PEOPLE));
+        let (starts, room) = (self.time_to_come(model.now), 1 + self.below(4));
+        match kind {
+            0..4 => CreateLecture { starts, room },
+            4..8 => EditLecture { lecture, starts, room },
+            8..14 => EditLecture { lecture, starts: model.lectures[lecture].starts, room },
+            14..16 => CallOffLecture { lecture },
+            16..34 => ApplyFor { lecture, number },
+            34..50 => CancelApplication { lecture, number },
+            50..57 => RemoveApplicant { lecture, number },
+            57..93 => JoinWaitlist { lecture, number },
+            _ => LeaveWaitlist { lecture, number },
+        }
+    }
+
+    /// Those that hash a password are slow, and so are kept few.
+    pub(super) fn account(&mut self, model: &Model, kind: usize) -> account::Command {
+        use account::Command::*;
+        let (email, password) = (self.below(EMAILS), self.below(PASSWORDS));
+        let link = self.recent(model.links.len(), 6);
+        match kind {
+            0..9 => SignUp { email, password },
+            9..15 => SignIn { email, password },
+            15..20 => SetUp { link, email, password },
+            20..27 => ResetPassword { link, password },
+            27..40 => SetupLink,
+            40..45 => SignOut,
+            45..50 => SetLang { english: self.chance(70) },
+            50..62 => Erase { account: self.below(model.accounts.len()) },
+            62..70 => ResetLink { email },
+            70..80 => RequestReset { email },
+            80..88 => RequestVerification,
+            _ => VerifyEmail { link },
+        }
+    }
+
+    pub(super) fn staff(&mut self, model: &Model, kind: usize) -> staff::Command {
+        use staff::Command::*;
+        let (number, email) = (self.below(PEOPLE), self.below(EMAILS));
+        let role = self.pick(&[Role::Member, Role::Door, Role::Lectures, Role::Organiser]);
+        match kind {
+            0..14 => {
+                let number = self.chance(40).then_some(number);
+                ImportAccounts { external_id: self.below(PEOPLE + 2), number, credit: self.pick(&[0, 3_000]) }
+            }
+            14..21 => AddStaff { email, role },
+            21..28 => SetRole { account: self.below(model.accounts.len()), role },
+            28..35 => IssueKey { role },
+            35..40 => RevokeKey { key: self.pick(&[1, 2, 3]) },
+            40..48 => ImportEmployees { number, email },
+            48..56 => ImportRoster { number, email },
+            56..63 => ReissueInvitation { number },
+            63..75 => SetEmployeeActive { number, active: self.chance(50) },
+            75..88 => {
+                let password = (kind < 79).then(|| self.below(PASSWORDS));
+                AcceptInvitation { link: self.recent(model.links.len(), 6), password }
+            }
+            88..92 => RetryMail,
+            _ => IsRepeat,
+        }
+    }
+}

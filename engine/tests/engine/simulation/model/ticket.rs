@@ -1,0 +1,140 @@
+//! Paying, refunds with their fees, and the door.
+
+use super::{Code, DAY, INVALID, Model, NOT_FOUND, Reply, account::Who, push, refuse_if};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Command {
+    Pay {
+        order: usize,
+    },
+    /// `shown` is the amount that the buyer agreed to.
+    Refund {
+        ticket: usize,
+        shown: Option<i64>,
+    },
+    CheckIn {
+        ticket: usize,
+        date: usize,
+    },
+    UndoCheckIn {
+        ticket: usize,
+    },
+}
+
+#[derive(Clone)]
+pub struct Ticket {
+    pub order: usize,
+    pub seat: i64,
+    pub price: i64,
+    pub used: bool,
+    pub refund: Option<i64>,
+    issued: i64,
+}
+
+impl Model {
+    pub(super) fn on_ticket(&mut self, who: Who, command: Command) -> Reply {
+        match command {
+            Command::Pay { order } => {
+                if self.own_order(who, order)?.tickets.is_empty() {
+                    self.may_pay(who, order)?;
+                    self.buy(order)?;
+                }
+                Ok(self.receipt(order))
+            }
+            Command::Refund { ticket, shown } => self.refund(who, ticket, shown).map(|amount| vec![amount]),
+            Command::CheckIn { ticket, date } => {
+                who.keeps_the_door()?;
+                let ticket = self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?;
+                refuse_if(ticket.refund.is_some(), "TICKET_REFUNDED")?;
+                refuse_if(self.orders[ticket.order].date != date, "WRONG_DATE")?;
+                refuse_if(self.dates[date].canceled, "TICKET_REFUNDED")?;
+                refuse_if(std::mem::replace(&mut ticket.used, true), "ALREADY_CHECKED_IN").map(|()| vec![])
+            }
+            Command::UndoCheckIn { ticket } => {
+                who.keeps_the_door()?;
+                self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?.used = false;
+                Ok(vec![])
+            }
+        }
+    }
+
+    pub(super) fn may_pay(&self, who: Who, order: usize) -> Result<(), Code> {
+        self.admitted(who, who.line)?;
+        self.admitted(who, self.dates[self.orders[order].date].concert)?;
+        self.payable(order)
+    }
+
+    pub(super) fn payable(&self, order: usize) -> Result<(), Code> {
+        refuse_if(self.state(order) == "LAPSED", "HOLD_EXPIRED")?;
+        refuse_if(self.state(order) != "HELD", "RESERVATION_CANCELED")?;
+        refuse_if(self.dates[self.orders[order].date].canceled, "SALE_CLOSED")
+    }
+
+    /// A purchase ends the buyer's turn.
+    pub(super) fn buy(&mut self, order: usize) -> Result<(), Code> {
+        self.issue(order)?;
+        self.end_turn(self.orders[order].account, self.dates[self.orders[order].date].concert);
+        Ok(())
+    }
+
+    pub(super) fn issue(&mut self, id: usize) -> Result<(), Code> {
+        let order = self.orders[id].clone();
+        self.accounts[order.account].wallet.spend(order.amount())?;
+        self.concerts[self.dates[order.date].concert].revenue += order.amount();
+        for (seat, price) in order.seats.into_iter().zip(order.prices) {
+            let ticket = Ticket { order: id, seat, price, used: false, refund: None, issued: self.now };
+            self.orders[id].tickets.push(push(&mut self.tickets, ticket));
+        }
+        self.write_letter();
+        Ok(())
+    }
+
+    pub(super) fn receipt(&self, id: usize) -> Vec<i64> {
+        let order = &self.orders[id];
+        [order.amount()].into_iter().chain(order.tickets.iter().map(|&ticket| ticket as i64)).collect()
+    }
+
+    fn refund(&mut self, who: Who, id: usize, shown: Option<i64>) -> Result<i64, Code> {
+        let ticket = self.tickets.get(id).ok_or(NOT_FOUND)?;
+        who.may_see(self.orders[ticket.order].account)?;
+        if let Some(amount) = ticket.refund {
+            return Ok(amount);
+        }
+        let amount = if who.organises().is_ok() { ticket.price } else { self.refundable(id).ok_or("REFUND_CLOSED")? };
+        refuse_if(shown.is_some_and(|shown| amount < shown), INVALID)?;
+        self.give_back(id, amount);
+        Ok(amount)
+    }
+
+    /// What its owner would get back now.
+    pub fn refundable(&self, id: usize) -> Option<i64> {
+        let ticket = Some(&self.tickets[id]).filter(|ticket| ticket.refund.is_none())?;
+        let order = &self.orders[ticket.order];
+        let date = &self.dates[order.date];
+        if date.canceled {
+            return Some(ticket.price);
+        }
+        if ticket.used || date.starts <= self.now {
+            return None;
+        }
+        let was_moved = date.moved.is_some_and(|moved| ticket.issued <= moved);
+        let fee = order.fees.iter().filter(|(days, _)| !was_moved && date.starts - self.now < days * DAY).min();
+        Some(ticket.price - fee.map_or(0, |(_, percent)| ticket.price * percent / 100))
+    }
+
+    pub(super) fn refund_canceled_dates(&mut self) {
+        for id in 0..self.tickets.len() {
+            let ticket = &self.tickets[id];
+            if ticket.refund.is_none() && self.dates[self.orders[ticket.order].date].canceled {
+                self.give_back(id, ticket.price);
+            }
+        }
+    }
+
+    fn give_back(&mut self, id: usize, amount: i64) {
+        let order = &self.orders[self.tickets[id].order];
+        self.accounts[order.account].wallet.other += amount;
+        self.concerts[self.dates[order.date].concert].revenue -= amount;
+        self.tickets[id].refund = Some(amount);
+    }
+}
