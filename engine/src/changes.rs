@@ -59,7 +59,7 @@ impl Engine {
             return Ok(());
         }
         let round = self.follower.begun.fetch_add(1, SeqCst) + 1;
-        let followed = store::in_time(async { self.follow(&mut *self.store.lookups.acquire().await?).await }).await;
+        let followed = store::in_time(async { self.follow(&mut *self.store.log.acquire().await?).await }).await;
         let caught_up = match followed {
             Err(Error::Behind) => self.reload().await,
             other => other.map(drop),

@@ -23,6 +23,7 @@ mod scheduler;
 mod seating;
 mod sheet;
 mod store;
+mod thread;
 mod ticket;
 mod trend;
 mod wallet;

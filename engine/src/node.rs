@@ -75,7 +75,7 @@ impl Engine {
         let store = Store::open(&database, true).await?;
         store.migrate(site.demo).await?;
         let (lanes, inbox) = writer::lanes();
-        let (credentials, misses) = Credentials::new(api_key.as_deref(), store.dialect);
+        let credentials = Credentials::new(api_key.as_deref());
         let engine = Self(Arc::new(Node {
             site: Site { zone: zone.name().clone(), ..site },
             zone,
@@ -98,7 +98,6 @@ impl Engine {
         engine.reload().await?;
         engine.make_draws().await;
         writer::start(engine.clone(), inbox)?;
-        engine.tasks.spawn(engine.clone().load_credentials(misses));
         Ok(engine)
     }
 

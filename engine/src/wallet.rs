@@ -1,14 +1,12 @@
 //! Balances and the ledger.
 
 use usher_domain::{
-    AccountId, Caller, Code, Page, PageQuery,
+    AccountId, Caller, Code, Page, PageQuery, Won,
+    account::Profile,
     wallet::{self, Balance, ChargeForm, CreditForm, Entry, LedgerRow, Wallet},
 };
 
-use crate::{
-    Engine, Outcome,
-    store::Param::{Int, Str},
-};
+use crate::{Engine, Outcome};
 
 impl Engine {
     /// For a buyer whose turn it is.
@@ -26,11 +24,22 @@ impl Engine {
 
     pub async fn ledger(&self, caller: &Caller, account: AccountId, query: PageQuery) -> Outcome<Page<LedgerRow>> {
         caller.may_see(account)?;
-        let (paging, account) = (query.check()?, account.to_string());
-        let params = [Str(&account), Int(paging.before), Int(paging.rows_to_read() as i64)];
-        let entries =
-            self.store.select::<Entry>("WHERE account = $1 AND id < $2 ORDER BY id DESC LIMIT $3", &params).await?;
+        let paging = query.check()?;
+        let entries = self.store.owned::<Entry>(account, "true", Some(paging)).await?;
         Ok(paging.page(entries, |entry| entry.id.0).map(LedgerRow::from))
+    }
+
+    /// An account with the newest `rows` of its ledger, and the balance that they end in.
+    pub async fn statement(
+        &self,
+        caller: &Caller,
+        account: AccountId,
+        rows: i64,
+    ) -> Outcome<(Profile, Page<LedgerRow>)> {
+        let newest = self.ledger(caller, account, PageQuery::of(rows));
+        let (ledger, account) = tokio::try_join!(newest, async { Ok(self.store.get(account).await?) })?;
+        let balance = ledger.contents.first().map_or(Won::ZERO, |entry| entry.balance_after);
+        Ok((Profile::new(account.ok_or(Code::ResourceNotFound)?, balance), ledger))
     }
 
     /// Free points, for a buyer whose turn it is.

@@ -24,10 +24,9 @@ pub async fn send_verification(visit: Visit) -> Reply {
 pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     let (lang, engine, caller, id) = (visit.lang, &visit.engine, &visit.caller, visit.caller.account()?);
     let last_key = visit.query().find(|(name, _)| name == "lastKey").and_then(|(_, key)| key.parse().ok());
-    let (profile, orders, ledger) = tokio::try_join!(
-        engine.profile(caller, id),
+    let ((profile, ledger), orders) = tokio::try_join!(
+        engine.statement(caller, id, LEDGER_ROWS),
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
-        engine.ledger(caller, id, PageQuery::of(LEDGER_ROWS)),
     )?;
     let balance = wallet::balance_card(visit, profile.balance, funding).await?;
     let cards = orders.contents.iter().map(|order| ticket::order_card(order, lang)).collect::<Result<Vec<_>, _>>()?;

@@ -50,8 +50,8 @@ impl Engine {
 
     /// For its owner or an organiser.
     pub async fn profile(&self, caller: &Caller, id: AccountId) -> Outcome<Profile> {
-        let balance = self.balance(caller, id).await?.balance;
-        Ok(Profile::new(self.store.get(id).await?.ok_or(Code::ResourceNotFound)?, balance))
+        let (wallet, account) = tokio::try_join!(self.balance(caller, id), async { Ok(self.store.get(id).await?) })?;
+        Ok(Profile::new(account.ok_or(Code::ResourceNotFound)?, wallet.balance))
     }
 
     /// Deletes an account's personal data, at its owner's or an organiser's word.

@@ -15,10 +15,11 @@ use crate::{Engine, Outcome, store::Param::Str};
 impl Engine {
     pub async fn card_money(&self, caller: &Caller) -> Outcome<CardMoney> {
         let account = caller.account()?;
-        let (wallet, name) = (self.store.get::<Wallet>(account).await?, account.to_string());
-        let own = [Str(&name)];
-        let confirming = self.store.select::<CardPayment>("WHERE account = $1 AND state = 'CONFIRMING'", &own).await?;
-        let sending = self.store.select::<CardReturn>("WHERE due_at IS NOT NULL AND account = $1", &own).await?;
+        let (wallet, confirming, sending) = tokio::try_join!(
+            self.store.get::<Wallet>(account),
+            self.store.owned::<CardPayment>(account, "state = 'CONFIRMING'", None),
+            self.store.owned::<CardReturn>(account, "due_at IS NOT NULL", None),
+        )?;
         Ok(CardMoney {
             unspent: wallet.map_or(Won::ZERO, |wallet| wallet.card),
             confirming: confirming.iter().map(|payment| payment.amount).sum(),

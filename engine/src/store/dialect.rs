@@ -46,15 +46,15 @@ impl Dialect {
         if self == Self::Sqlite { sqlite } else { postgres }
     }
 
-    /// Writes and lookups go by key alone. PostgreSQL is held to that plan, which it then need not make again:
-    /// left to choose, it keeps a scan that suited the table when it was small.
+    /// Writes and lookups go by key alone. PostgreSQL is left one plan for that, which it need not make again:
+    /// see [`Dialect::then_find`].
     pub fn settings(self, purpose: Use) -> &'static str {
         macro_rules! by_key {
             ($more:literal) => {
                 concat!(
                     "SET jit = off; SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-                     SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-                     SET enable_material = off; SET enable_memoize = off;",
+                     SET enable_bitmapscan = off; SET enable_sort = off; SET enable_incremental_sort = off;
+                     SET enable_memoize = off;",
                     $more
                 )
             };
@@ -62,7 +62,7 @@ impl Dialect {
         match purpose {
             Use::Writes => self.pick(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000;
-                 PRAGMA wal_autocheckpoint = 12000; PRAGMA journal_size_limit = 64000000; PRAGMA temp_store = MEMORY",
+                 PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 64000000; PRAGMA temp_store = MEMORY",
                 // A node that freezes while it has the lock loses its session, and the lock with it.
                 by_key!(
                     "SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '12s';
@@ -139,9 +139,32 @@ impl Dialect {
         self.pick("jsonb_each($1) k", "jsonb_array_elements(CAST($1 AS jsonb)) k")
     }
 
-    /// Joins `table` to what comes before it, which is read first.
-    pub fn then_join(self, table: &str, on: &str) -> String {
-        format!("{} {table} ON {on}", self.pick("CROSS JOIN", "JOIN"))
+    /// Joins the row of `table` that has this key, as `alias`, to each row of what comes before.
+    ///
+    /// Statistics from before a sale tell PostgreSQL that a scan, or any index at all, would do, and it then reads
+    /// the whole table for each key. With sorting off, only the key's own index can give the order asked for here.
+    pub fn then_find(self, (table, alias): (&str, &str), key: &[(&str, String)]) -> String {
+        let equal = |(column, value): &(&str, String)| format!("{alias}.{column} = {value}");
+        let mut conditions: Vec<String> = key.iter().map(equal).collect();
+        match (self, key.last(), conditions.last_mut()) {
+            (Self::Postgres, Some((column, value)), Some(last)) => {
+                *last = format!("{alias}.{column} BETWEEN {value} AND {value} ORDER BY {alias}.{column}");
+                let found = conditions.join(" AND ");
+                format!("CROSS JOIN LATERAL (SELECT ctid, * FROM {table} {alias} WHERE {found}) {alias}")
+            }
+            _ => format!("CROSS JOIN {table} {alias} ON {}", conditions.join(" AND ")),
+        }
+    }
+
+    /// Deletes the rows whose `key` is in [`Dialect::elements`].
+    pub fn delete(self, table: &str, key: &[(&str, String)]) -> String {
+        let (columns, values): (Vec<&str>, Vec<&str>) = key.iter().map(|(column, value)| (*column, &**value)).unzip();
+        let (columns, values, elements) = (columns.join(", "), values.join(", "), self.elements());
+        let rows = self.pick(
+            format!("({columns}) IN (SELECT {values} FROM {elements})"),
+            format!("ctid = ANY (ARRAY(SELECT t.ctid FROM {elements} {}))", self.then_find((table, "t"), key)),
+        );
+        format!("DELETE FROM {table} WHERE {rows}")
     }
 
     /// A column's value from an element of [`Dialect::elements`]: at `index`, or the element itself.

@@ -1,59 +1,88 @@
-//! Lookups by key that arrive together, answered by one query.
+//! Lookups that arrive together, answered by one query.
 
-use std::{collections::HashMap, hash::Hash, sync::Arc};
+use std::{any::Any, collections::HashMap, hash::Hash, sync::Arc, time::Duration};
 
-use tokio::sync::{mpsc, oneshot};
+use parking_lot::Mutex;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+};
 
+use super::in_time;
 use crate::Error;
 
-const WAITING_KEYS: usize = 4_096;
-const KEYS_A_QUERY: usize = 512;
+const WAITING_ASKS: usize = 16_384;
+const ASKS_A_QUERY: usize = 512;
+/// A query costs as much as dozens of keys, so under load each waits this long for more.
+const PAUSE: Duration = Duration::from_millis(2);
+const ASKS_UNDER_LOAD: usize = 4;
 
-type Ask<K, V> = (K, oneshot::Sender<Result<Option<V>, Arc<Error>>>);
+/// All that a round found. Each caller picks out what it asked for.
+pub(crate) type Found<K, V> = Arc<HashMap<K, V>>;
 
-pub(crate) struct Gather<K, V>(mpsc::Sender<Ask<K, V>>);
-
-pub(crate) struct Asks<K, V>(mpsc::Receiver<Ask<K, V>>);
-
-pub(crate) fn gather<K, V>() -> (Gather<K, V>, Asks<K, V>) {
-    let (sender, receiver) = mpsc::channel(WAITING_KEYS);
-    (Gather(sender), Asks(receiver))
+struct Ask<K, V> {
+    keys: Vec<K>,
+    reply: oneshot::Sender<Result<Found<K, V>, Arc<Error>>>,
 }
 
-impl<K, V> Gather<K, V> {
-    /// The query begins after the call does, so it sees all that was committed before.
-    pub fn get(&self, key: K) -> impl Future<Output = Result<Option<V>, Error>> + use<K, V> {
+/// A table, a condition on its rows, and the most rows for a key.
+pub(crate) type Query = (&'static str, &'static str, usize);
+
+/// A task for each query that has been asked.
+pub(crate) struct Gathers {
+    runtime: Handle,
+    senders: Mutex<HashMap<Query, Box<dyn Any + Send>>>,
+}
+
+impl Gathers {
+    pub fn new(runtime: Handle) -> Self {
+        Self { runtime, senders: Mutex::default() }
+    }
+
+    /// `loader` is called the first time only. The query begins after the call does, so it sees all that was
+    /// committed before.
+    pub fn ask<K, V, L, F>(
+        &self,
+        query: Query,
+        keys: Vec<K>,
+        loader: impl FnOnce() -> L,
+    ) -> impl Future<Output = Result<Found<K, V>, Error>> + Send + 'static
+    where
+        K: Ord + Hash + Send + Sync + 'static,
+        V: Send + Sync + 'static,
+        L: Fn(Vec<K>) -> F + Send + 'static,
+        F: Future<Output = Result<HashMap<K, V>, Error>> + Send + 'static,
+    {
         let (reply, answer) = oneshot::channel();
+        let mut senders = self.senders.lock();
+        let sender = senders.entry(query).or_insert_with(|| {
+            let (sender, asks) = mpsc::channel(WAITING_ASKS);
+            self.runtime.spawn(serve(asks, loader()));
+            Box::new(sender)
+        });
         // A full queue drops the ask, and its reply with it.
-        let _ = self.0.try_send((key, reply));
+        if let Some(sender) = sender.downcast_ref::<mpsc::Sender<Ask<K, V>>>() {
+            let _ = sender.try_send(Ask { keys, reply });
+        }
         async { answer.await.or(Err(Error::Overloaded))?.map_err(Error::Shared) }
     }
 }
 
-/// Keys that wait for one query.
-pub(crate) struct Round<K, V>(Vec<Ask<K, V>>);
-
-impl<K: Clone + Ord + Hash, V: Clone> Asks<K, V> {
-    /// `None` once nobody can ask any more.
-    pub async fn next(&mut self) -> Option<Round<K, V>> {
-        let mut asks = Vec::new();
-        (self.0.recv_many(&mut asks, KEYS_A_QUERY).await > 0).then_some(Round(asks))
-    }
-}
-
-impl<K: Clone + Ord + Hash, V: Clone> Round<K, V> {
-    /// In order, since neighbours share the pages of an index.
-    pub fn keys(&self) -> Vec<K> {
-        let mut keys: Vec<K> = self.0.iter().map(|(key, _)| key.clone()).collect();
+async fn serve<K: Ord, V, F>(mut asks: mpsc::Receiver<Ask<K, V>>, load: impl Fn(Vec<K>) -> F)
+where
+    F: Future<Output = Result<HashMap<K, V>, Error>>,
+{
+    let mut round = Vec::new();
+    while let asked @ 1.. = asks.recv_many(&mut round, ASKS_A_QUERY).await {
+        let next_round = tokio::time::Instant::now() + PAUSE;
+        let mut keys: Vec<K> = round.iter_mut().flat_map(|ask| ask.keys.drain(..)).collect();
+        // In order, since neighbours share the pages of an index.
         keys.sort_unstable();
         keys.dedup();
-        keys
-    }
-
-    pub fn answer(self, found: Result<HashMap<K, V>, Error>) {
-        let found = found.map_err(Arc::new);
-        for (key, reply) in self.0 {
-            let _ = reply.send(found.as_ref().map(|found| found.get(&key).cloned()).map_err(Arc::clone));
+        let found = in_time(load(keys)).await.map(Arc::new).map_err(Arc::new);
+        round.drain(..).for_each(|ask| drop(ask.reply.send(found.clone())));
+        if (ASKS_UNDER_LOAD..ASKS_A_QUERY).contains(&asked) {
+            tokio::time::sleep_until(next_round).await;
         }
     }
 }

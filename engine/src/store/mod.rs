@@ -3,16 +3,16 @@
 mod backup;
 mod dialect;
 mod gather;
+mod lookup;
 mod migrate;
 mod statements;
 
-use std::{any::Any as Erased, collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
+use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
 
 pub use backup::backup;
 pub(crate) use dialect::{Dialect, Use};
-pub(crate) use gather::{Asks, Gather, gather};
+use gather::Gathers;
 pub use migrate::is_demo;
-use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use sqlx::{
     Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Transaction,
@@ -20,9 +20,10 @@ use sqlx::{
     sqlite::SqliteConnectOptions,
 };
 pub(crate) use statements::Statements;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use usher_domain::state::{Row, Schema, Tables};
 
-use crate::Error;
+use crate::{Error, thread};
 
 /// A value for `$1`, `$2` and so on.
 #[derive(Clone, Copy)]
@@ -36,11 +37,13 @@ pub(crate) struct Store {
     options: AnyConnectOptions,
     /// For lists, searches and exports.
     pub reads: AnyPool,
-    /// For rows by key and the change log, which must never wait behind a search.
-    pub lookups: AnyPool,
+    /// For lookups, which must never wait behind a search. Only their thread uses it, and so watches its sockets.
+    lookups: AnyPool,
+    /// For following the change log.
+    pub log: AnyPool,
     statements: HashMap<&'static str, Statements>,
-    /// A [`Gather`] for each table that has been asked for a row.
-    gathers: Mutex<HashMap<&'static str, Box<dyn Erased + Send>>>,
+    gathers: Gathers,
+    _lookup_thread: DropGuard,
 }
 
 impl Store {
@@ -74,8 +77,17 @@ impl Store {
         let mut tables = Tables::default();
         let statements =
             tables.each().map(|(table, _)| (table.schema().table, Statements::new(dialect, table.schema())));
-        let (reads, lookups) = (pool(4, Use::Reads), pool(3, Use::Lookups));
-        Ok(Self { dialect, reads, lookups, statements: statements.collect(), gathers: Mutex::default(), options })
+        let dropped = CancellationToken::new();
+        Ok(Self {
+            dialect,
+            reads: pool(4, Use::Reads),
+            lookups: pool(3, Use::Lookups),
+            log: pool(1, Use::Lookups),
+            statements: statements.collect(),
+            gathers: Gathers::new(thread::start("lookups", dropped.clone().cancelled_owned())?),
+            _lookup_thread: dropped.drop_guard(),
+            options,
+        })
     }
 
     /// A connection outside the pools. Dropping it ends its transaction, whatever state it is in.
@@ -83,14 +95,6 @@ impl Store {
         let mut connection = self.options.connect().await?;
         connection.execute(self.dialect.settings(purpose)).await?;
         Ok(connection)
-    }
-
-    /// Takes the connection that was kept, or opens one.
-    pub async fn reuse(&self, kept: &mut Option<AnyConnection>, purpose: Use) -> Result<AnyConnection, Error> {
-        match kept.take() {
-            Some(connection) => Ok(connection),
-            None => self.connect(purpose).await,
-        }
     }
 
     /// Moves SQLite's log into its file. Left to a commit, that would stall the batch and all that wait behind it.
@@ -115,50 +119,11 @@ impl Store {
         json(&self.reads, self.statements(R::SCHEMA).select(rest).into(), params).await
     }
 
-    /// One row. Callers who ask at the same time share a query.
-    pub async fn get<R: Row>(&self, key: R::Key) -> Result<Option<R>, Error> {
-        let answer = {
-            let mut gathers = self.gathers.lock();
-            let gather = gathers.entry(R::SCHEMA.table).or_insert_with(|| Box::new(self.start_gathering::<R>()));
-            gather.downcast_ref::<Gather<R::Key, R>>().ok_or(Error::NoSchema)?.get(key)
-        };
-        answer.await
-    }
-
-    fn start_gathering<R: Row>(&self) -> Gather<R::Key, R> {
-        let ((gather, mut asks), pool, sql) = (gather(), self.lookups.clone(), self.statements(R::SCHEMA).load.clone());
-        tokio::spawn(async move {
-            while let Some(round) = asks.next().await {
-                let keys = round.keys();
-                round.answer(in_time(by_key(&pool, sql.clone(), &keys)).await);
-            }
-        });
-        gather
-    }
-
-    /// The rows with these keys, by key.
-    pub async fn index<R: Row>(&self, keys: impl IntoIterator<Item = R::Key>) -> Result<HashMap<R::Key, R>, Error> {
-        let mut keys: Vec<R::Key> = keys.into_iter().collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let mut rows = HashMap::with_capacity(keys.len());
-        // In steps, so that a large export lets other lookups through between them.
-        for keys in keys.chunks(2_000) {
-            rows.extend(by_key::<R>(&self.lookups, self.statements(R::SCHEMA).load.clone(), keys).await?);
-        }
-        Ok(rows)
-    }
-
     pub async fn close(&self) {
         self.reads.close().await;
         self.lookups.close().await;
+        self.log.close().await;
     }
-}
-
-async fn by_key<R: Row>(pool: &AnyPool, sql: Arc<str>, keys: &[R::Key]) -> Result<HashMap<R::Key, R>, Error> {
-    let keys = serde_json::to_string(keys)?;
-    let rows: Vec<R> = json(pool, sql, &[Param::Str(&keys)]).await?;
-    Ok(rows.into_iter().map(|row| (row.key(), row)).collect())
 }
 
 /// Gives up on a database that has gone silent, which its own timeouts cannot tell us.

@@ -59,8 +59,9 @@ impl Engine {
         query: PageQuery,
     ) -> Outcome<Page<Order>> {
         caller.may_see(account)?;
-        let paid = if paid_only { "AND payment IS NOT NULL" } else { "" };
-        self.page_of_orders(&format!("account = $3 {paid}"), &[Str(&account.to_string())], query).await
+        let (paging, condition) = (query.check()?, if paid_only { "payment IS NOT NULL" } else { "true" });
+        let reservations = self.store.owned(account, condition, Some(paging)).await?;
+        Ok(paging.page(self.as_orders(&reservations).await?, |order| order.key.0))
     }
 
     /// Paid orders by a ticket's code, or by part of the buyer's name or address. No words find all.

@@ -88,7 +88,10 @@ impl Writer {
     }
 
     async fn attempt(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
-        let mut connection = self.engine.store.reuse(&mut self.connection, Use::Writes).await?;
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.engine.store.connect(Use::Writes).await?,
+        };
         let started = std::time::Instant::now();
         connection.execute(self.engine.store.dialect.begin_write()).await?;
         let head = self.engine.follow(&mut connection).await?;

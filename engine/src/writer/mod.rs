@@ -8,15 +8,17 @@ use tokio::sync::mpsc;
 use usher_domain::{Caller, Code, Decision, World, idempotency};
 
 use self::{batch::Writer, job::Job};
-use crate::{Engine, Error, Outcome};
+use crate::{Engine, Error, Outcome, thread};
 
 const LANE_JOBS: usize = 2_048;
 const BATCH_JOBS: usize = 512;
+/// Beside other commands a batch takes as many joins as those, or this many, so that it is soon done.
+const JOINS_BESIDE_OTHERS: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Lane {
     Main,
-    /// Joins fill what the main lane leaves of a batch, so a rush at the door does not hold up those inside.
+    /// Joins come second, so that a rush at the door does not hold up those inside.
     Joins,
 }
 
@@ -29,28 +31,34 @@ pub(crate) fn lanes() -> (Lanes, Inbox) {
     (Lanes([main.0, joins.0]), Inbox([main.1, joins.1]))
 }
 
-/// A thread of its own: among the request tasks, each of a batch's statements would wait its turn behind them all.
 pub(crate) fn start(engine: Engine, Inbox([mut main, mut joins]): Inbox) -> Result<(), Error> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let work = engine.tasks.clone().track_future(async move {
         let mut writer = Writer::new(engine.clone());
         loop {
-            let first = tokio::select! {
+            let (mut jobs, mut arrivals) = (Vec::new(), Vec::new());
+            tokio::select! {
                 biased;
-                Some(job) = main.recv() => job,
-                Some(job) = joins.recv() => job,
+                1.. = main.recv_many(&mut jobs, BATCH_JOBS) => {}
+                1.. = joins.recv_many(&mut arrivals, BATCH_JOBS) => {}
                 () = engine.stopping.cancelled() => break,
-            };
-            let gathered = std::iter::from_fn(|| main.try_recv().or_else(|_| joins.try_recv()).ok());
-            writer.run(std::iter::once(first).chain(gathered).take(BATCH_JOBS).collect()).await;
+            }
+            let room =
+                if jobs.is_empty() { 0 } else { jobs.len().max(JOINS_BESIDE_OTHERS).min(BATCH_JOBS - jobs.len()) };
+            jobs.extend(arrivals.into_iter().chain(std::iter::from_fn(|| joins.try_recv().ok()).take(room)));
+            writer.run(jobs).await;
         }
         writer.close().await;
     });
-    std::thread::Builder::new().name("writer".into()).spawn(move || runtime.block_on(work))?;
+    thread::start("writer", work)?;
     Ok(())
 }
 
 impl Engine {
+    /// `BUSY` while a join would be. Asked first, it spares a rush the lookups of callers who are then turned away.
+    pub fn room_to_join(&self) -> Result<(), Code> {
+        if self.lanes.0[Lane::Joins as usize].capacity() > 0 { Ok(()) } else { Err(Code::Busy) }
+    }
+
     /// A caller's command, under their rate limit and their idempotency key.
     pub(crate) async fn write<T, F>(&self, caller: &Caller, rule: F) -> Outcome<T>
     where

@@ -12,6 +12,7 @@ mod lectures;
 mod mail;
 mod money;
 mod on_sale;
+mod plans;
 mod queue;
 mod races;
 mod simulation;

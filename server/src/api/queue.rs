@@ -1,7 +1,8 @@
 //! The waiting room.
 
 use axum::body::Body;
-use axum::extract::State;
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use usher_app::request;
 use usher_domain::concert::Live;
@@ -11,7 +12,7 @@ use usher_engine::Engine;
 use utoipa_axum::routes;
 
 use super::call::queue_token;
-use super::{Call, Id, Reply, Routes, envelope};
+use super::{Call, Id, Refused, Reply, Routes, envelope};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -30,6 +31,17 @@ pub async fn poll(engine: &Engine, headers: &HeaderMap) -> Reply {
     envelope::success(StatusCode::OK, &standing, request::language(headers), zone, engine.now())
 }
 
+/// Comes before [`Call`], which may cost a query.
+struct RoomToJoin;
+
+impl FromRequestParts<Engine> for RoomToJoin {
+    type Rejection = Refused;
+
+    async fn from_request_parts(_: &mut Parts, engine: &Engine) -> Result<Self, Refused> {
+        Ok(engine.room_to_join().map(|()| Self)?)
+    }
+}
+
 /// Join the line.
 ///
 /// 200 gives the account's live token, and restarts its time if it is waiting.
@@ -37,7 +49,7 @@ pub async fn poll(engine: &Engine, headers: &HeaderMap) -> Reply {
     post, path = "/api/v1/concerts/{concertId}/queue",
     responses((status = 201, body = Standing), (status = 200, body = Standing))
 )]
-async fn join_queue(call: Call, Id(id): Id<ConcertId>) -> Reply {
+async fn join_queue(_: RoomToJoin, call: Call, Id(id): Id<ConcertId>) -> Reply {
     call.made(call.engine.join(&call.caller, id).await?)
 }
 
