@@ -11,6 +11,7 @@ macro_rules! wire {
 }
 
 /// Request bodies. A missing field takes its default, so that the rule can name every fault at once.
+/// A form with optional fields denies unknown ones, since a misspelt name would otherwise mean the default.
 macro_rules! form {
     ($($item:item)+) => {wire! {$(
         #[derive(Default)]

@@ -15,6 +15,7 @@ form! {
         pub accounts: Vec<ExternalAccount>,
     }
 
+    #[serde(deny_unknown_fields)]
     pub struct ExternalAccount {
         pub external_id: String,
         pub name: Option<String>,

@@ -17,6 +17,7 @@ const PEOPLE: RangeInclusive<i64> = 1..=1_000_000;
 
 form! {
     /// A correction sends only the fields that change. Times are RFC 3339, or local in the concert's zone.
+    #[serde(deny_unknown_fields)]
     pub struct ConcertForm {
         pub name: Option<String>,
         pub artist: Option<String>,
@@ -36,6 +37,7 @@ form! {
         pub dates: Option<Vec<DateForm>>,
     }
 
+    #[serde(deny_unknown_fields)]
     pub struct QueueForm {
         pub mode: Option<QueueMode>,
         pub active_limit: Option<i64>,
@@ -47,6 +49,7 @@ form! {
         pub early_arrivals: Option<EarlyArrivals>,
     }
 
+    #[serde(deny_unknown_fields)]
     pub struct DateForm {
         pub starts_at: Option<String>,
         pub venue: Option<String>,
@@ -55,6 +58,7 @@ form! {
         pub sections: Option<Vec<SectionForm>>,
     }
 
+    #[serde(deny_unknown_fields)]
     pub struct SectionForm {
         pub name: Option<String>,
         pub rows: Option<i64>,

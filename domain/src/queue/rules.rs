@@ -12,6 +12,7 @@ use crate::{
 };
 
 form! {
+    #[serde(deny_unknown_fields)]
     pub struct Steering {
         pub paused: Option<bool>,
         pub active_limit: Option<i64>,

@@ -19,6 +19,7 @@ form! {
     }
 
     #[derive(Copy)]
+    #[serde(deny_unknown_fields)]
     pub struct BestAvailable {
         pub count: i64,
         /// 1 by default.

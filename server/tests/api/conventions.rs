@@ -33,6 +33,13 @@ async fn what_cannot_be_parsed_is_refused_by_the_name_of_its_field() {
     for (route, body, field) in [
         ("POST /admin/concerts", r#"{"dates": [{"price": "dear"}]}"#, "dates[0].price"),
         ("POST /admin/concerts", r#"{"queue": {"mode": "LOTTERY"}}"#, "queue.mode"),
+        ("POST /admin/concerts", r#"{"saleOpenAt": "2098-01-01T00:00"}"#, "saleOpenAt"),
+        ("POST /admin/concerts", r#"{"queue": {"limit": 5}}"#, "queue.limit"),
+        ("POST /admin/concerts", r#"{"dates": [{"sections": [{"cost": 5}]}]}"#, "dates[0].sections[0].cost"),
+        ("PATCH /admin/dates/1", r#"{"startAt": "2098-01-01T00:00"}"#, "startAt"),
+        ("PATCH /admin/concerts/1/queue", r#"{"pause": true}"#, "pause"),
+        ("POST /admin/accounts", r#"{"accounts": [{"credits": 5}]}"#, "accounts[0].credits"),
+        ("POST /reservations", r#"{"bestAvailable": {"sections": 2}}"#, "bestAvailable.sections"),
         ("POST /admin/concerts", r#"{"name": "#, "body"),
         ("POST /admin/concerts", "{} {}", "body"),
         ("POST /admin/concerts", "[]", "body"),
@@ -85,7 +92,7 @@ async fn a_repeated_key_gets_the_first_success_and_fits_no_other_request() {
         (send("POST /admin/concerts", form.clone()).await, send("POST /admin/concerts", form.clone()).await);
     assert_eq!((again.status, again.result()), (201, first.result()));
     assert_eq!(send("POST /admin/concerts", concert_form("Second")).await.refusal(), "409 IDEMPOTENCY_CONFLICT");
-    assert_eq!(send("POST /admin/concerts/1/dates", form).await.refusal(), "409 IDEMPOTENCY_CONFLICT");
+    assert_eq!(send("POST /lectures", form).await.refusal(), "400 IDEMPOTENCY_CONFLICT");
     assert_eq!(server.api("GET /concerts").reply().await.result()["contents"].as_array().unwrap().len(), 1);
 }
 
