@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod body;
 mod command;
 mod demo;
 mod http;

@@ -19,7 +19,7 @@ use usher_engine::zone::Zone;
 use usher_engine::{Download, Engine};
 
 use super::{Refused, Reply, envelope, param};
-use crate::http;
+use crate::body::read_body;
 
 const QUEUE_TOKEN: HeaderName = HeaderName::from_static("queue-token");
 const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -91,7 +91,7 @@ impl Call {
 
     /// The edge has bounded the body's size and time.
     pub async fn bytes(&mut self, body: Body) -> Result<Bytes, Refusal> {
-        let bytes = http::read_body(body).await?;
+        let bytes = read_body(body).await?;
         self.fingerprint(&bytes)?;
         Ok(bytes)
     }

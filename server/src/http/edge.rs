@@ -23,11 +23,11 @@ use usher_domain::{Code, Refusal};
 use usher_engine::{Engine, MAX_UPLOAD_BYTES};
 
 use super::TrustedProxies;
-use super::body::{Bounded, read_body};
 use super::compress;
 use super::observe::Observer;
 use crate::api::{self, Refused};
 use crate::assets;
+use crate::body::{Bounded, read_body};
 
 const MAX_BODY_BYTES: usize = 1024 * 1024;
 /// A page's form wraps the file, or carries it on to its confirmation as text.

@@ -1,13 +1,11 @@
 //! What stands between a socket and the routes.
 
-mod body;
 mod compress;
 mod edge;
 mod listener;
 mod observe;
 mod proxy;
 
-pub use body::read_body;
 pub use edge::{Edge, Policy};
 pub use listener::{bind, serve};
 pub use observe::{record_metrics, serve_metrics};
