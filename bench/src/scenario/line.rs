@@ -21,7 +21,8 @@ impl Stage<'_> {
         let buyers = api.people(0..BUYERS, Some(Api::PRICE)).await?;
         let show = api.show(BUYERS, json!({"queue": {"activeLimit": BUYERS, "idleSeconds": null}})).await?;
         let buyers = Buyers::new(show, self.fill(show, &buyers, "ACTIVE").await?.0, buyers);
-        let idle = buyers.buy_for(api, 2.0 * seconds).await?;
+        self.let_seeding_settle()?;
+        let idle = buyers.buy_for(api, 4.0 * seconds).await?;
         let people = shuffled(showing("accounts", api.people(BUYERS..BUYERS + count, None)).await?);
         self.let_seeding_settle()?;
 

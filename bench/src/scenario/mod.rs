@@ -4,6 +4,7 @@ mod baseline;
 mod lectures;
 mod line;
 mod office;
+mod overload;
 mod reading;
 mod rush;
 mod sale;

@@ -10,7 +10,8 @@ use super::{Stage, any};
 use crate::report::Target::AtMost;
 
 impl Stage<'_> {
-    pub(super) async fn reading(&mut self, people: &[Person]) -> Result<()> {
+    /// `owners` have bought a ticket each.
+    pub(super) async fn reading(&mut self, people: &[Person], owners: &[Person]) -> Result<()> {
         let (api, (inside, outside)) = (self.api, people[..2_000].split_at(1_000));
         let show = api.show(50, json!({"queue": {"activeLimit": 1_000, "idleSeconds": null}})).await?;
         let tokens = self.fill(show, inside, "ACTIVE").await?.0;
@@ -40,15 +41,15 @@ impl Stage<'_> {
             .await?;
         }
         let grid = format!("{dates}/{}/sections/1", show.date);
-        for (work, path, people) in [
-            ("Page: home", "/", outside),
-            ("Page: concert", &concert, outside),
-            ("Page: waiting", &format!("{concert}/line"), outside),
-            ("Page: dates", &dates, inside),
-            ("Page: seat grid", &grid, inside),
-            ("Page: account", "/account", outside),
+        for (work, path, people, text) in [
+            ("Page: home", "/", outside, "</html>"),
+            ("Page: concert", &concert, outside, "</html>"),
+            ("Page: waiting", &format!("{concert}/line"), outside, "</html>"),
+            ("Page: dates", &dates, inside, "</html>"),
+            ("Page: seat grid", &grid, inside, "</html>"),
+            ("Page: account", "/account", owners, "/tickets/"),
         ] {
-            self.beside_healthz(work, 0.15, "</html>", |number| page(path, any(people, number))).await?;
+            self.beside_healthz(work, 0.15, text, |number| page(path, any(people, number))).await?;
         }
         self.beside_healthz("Page: checkout", 0.15, "</html>", |number| any(&checkouts, number).clone()).await?;
         self.download(&page(&grid, &inside[0])).await

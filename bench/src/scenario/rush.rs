@@ -1,7 +1,7 @@
-//! How those who are buying fare during a rush, an overload and a draw.
+//! How those who are buying fare during a rush and a draw.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::Cell,
     time::{Duration, SystemTime},
 };
 
@@ -10,18 +10,13 @@ use serde_json::json;
 use tokio::time::{Instant, sleep};
 use usher_bench::{Api, Person, Request, Show};
 
-use super::{Checkouts, PER_SECOND, Stage, any, line::join_all, poll};
+use super::{Checkouts, Stage, any, line::join_all, poll};
 use crate::{
-    load::{Latencies, Load},
-    report::{
-        Target::{self, AtLeast, AtMost},
-        number,
-    },
+    load::Load,
+    report::{Target::AtMost, number},
 };
 
 const PURCHASES_A_SECOND: f64 = 200.0;
-/// More than the writer's lane holds, or nobody would be turned away.
-const OVERLOAD_CONNECTIONS: usize = 12_288;
 
 /// People whose turn it is, each of whom buys once.
 pub(super) struct Buyers {
@@ -76,30 +71,13 @@ impl Stage<'_> {
 
     /// Fills the line of a second concert, first at twice `capacity`, and then opens it with a draw.
     pub(super) async fn overload_and_draw(&mut self, buyers: &Buyers, people: &[Person], capacity: f64) -> Result<()> {
-        let api = self.api;
-        let show =
-            api.show(50, json!({"saleOpensAt": "2098-01-01T00:00", "queue": {"earlyArrivals": "SHUFFLE"}})).await?;
-        let (admitted, turned_away) = (RefCell::new(vec![false; people.len()]), Latencies::new()?);
-        let offered = ((2.0 * capacity * 2.0 * self.options.seconds) as usize).min(people.len() * 9 / 10);
-        let load = Load { connections: OVERLOAD_CONNECTIONS, rate: Some(2.0 * capacity), ..Load::counted(offered) };
-        let done = load.run(api, async |connection, index, _| {
-            let (sent, reply) = (Instant::now(), connection.send(&people[index].join(show)).await?);
-            if reply.status == 503 {
-                turned_away.since(sent);
-                return reply.expect(503, "BUSY").map(drop);
-            }
-            admitted.borrow_mut()[index] = true;
-            reply.expect(201, "WAITING").map(drop)
-        });
-        let done = done.await?;
-        let goodput = (done.count as u64 - turned_away.count()) as f64 / done.seconds;
-        self.report.ratio("Goodput at twice the capacity", (goodput, PER_SECOND), ("peak", capacity), AtLeast(0.8));
-        let beside =
-            format!("{} turned away; {} /s were sent", number(turned_away.count() as f64), number(done.rate()));
-        self.report.figure("BUSY p99, from when it was sent", (turned_away.millis(0.99), "ms"), beside, Target::None);
-
+        let rules = json!({"saleOpensAt": "2098-01-01T00:00", "queue": {"earlyArrivals": "SHUFFLE"}});
+        let show = self.api.show(50, rules).await?;
+        let (joins, spare) = (("Joins", capacity), people.len() / 10);
+        let joined = self.overload(joins, (show, &people[spare..]), async |_, _, _| Ok(true)).await?;
+        let joined = std::iter::repeat_n(false, spare).chain(joined);
         let rest: Vec<Person> =
-            people.iter().zip(admitted.into_inner()).filter(|(_, joined)| !joined).map(|(p, _)| p.clone()).collect();
+            people.iter().zip(joined).filter(|(_, joined)| !joined).map(|(person, _)| person.clone()).collect();
         let tokens = self.fill(show, &rest, "WAITING").await?.0;
         self.draw(buyers, show, &tokens[0]).await
     }

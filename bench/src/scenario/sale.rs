@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use usher_bench::{Api, Person, Request, Show};
 
-use super::{Checkouts, PER_SECOND, Stage, baseline, join, shuffled};
+use super::{Checkouts, PER_SECOND, Stage, baseline, join, overload::is_busy, shuffled};
 use crate::{
     load::{Load, showing},
     report::Target::{AtLeast, AtMost},
@@ -20,6 +20,8 @@ impl Stage<'_> {
         let people = showing("accounts", api.people(0..EMPLOYEES, Some(10 * Api::PRICE))).await?;
         let people = shuffled(people.into_iter().enumerate().collect());
 
+        self.let_seeding_settle()?;
+
         let lecture = api.lecture().await?;
         let load = Load { seconds, ..Load::crowd(EMPLOYEES) };
         let signed_up = load.run(api, async |connection, index, _| {
@@ -33,12 +35,14 @@ impl Stage<'_> {
         self.report.ratio("Sign-ups, one lecture", (signed_up.rate(), PER_SECOND), ("row lock", base), AtLeast(8.0));
 
         let people: Vec<Person> = people.into_iter().map(|(_, person)| person).rev().collect();
-        let stadium = self.purchases(&people).await?;
+        let (stadium, capacity) = self.purchases(&people).await?;
         self.venue_growth(&people[SEATS..], stadium).await?;
-        self.reading(&people[SEATS + 10_000..]).await
+        self.reading(&people[SEATS + 10_000..], &people[..1_000]).await?;
+        self.overload_of_purchases(&people[SEATS..], capacity).await
     }
 
-    async fn purchases(&mut self, people: &[Person]) -> Result<Show> {
+    /// Gives the concert, and the purchases a second.
+    async fn purchases(&mut self, people: &[Person]) -> Result<(Show, f64)> {
         let (api, seconds, checkouts) = (self.api, self.options.seconds, Checkouts::new()?);
         let show = api.show(SEATS, json!({"queue": {"activeLimit": 1_000_000}})).await?;
         // The first section stays free, for comparing with a small venue.
@@ -68,7 +72,22 @@ impl Stage<'_> {
                 AtLeast(100.0),
             );
         }
-        Ok(show)
+        Ok((show, rate.0))
+    }
+
+    async fn overload_of_purchases(&mut self, people: &[Person], capacity: f64) -> Result<()> {
+        let show = self.api.show(SEATS, json!({"queue": {"activeLimit": 1_000_000}})).await?;
+        let seats = shuffled((1..=SEATS).collect());
+        let buying = self.overload(("Purchases", capacity), (show, people), async |connection, index, token| {
+            let held = connection.send(&people[index].hold(token, show, seats[index])).await?;
+            if is_busy(&held)? {
+                return Ok(false);
+            }
+            let pay = people[index].pay(token, held.expect(201, "PENDING_PAYMENT")?.field("reservationId")?);
+            let paid = connection.send(&pay).await?;
+            Ok(!is_busy(&paid)? && paid.expect(201, "ticketId").map(|_| true)?)
+        });
+        buying.await.map(drop)
     }
 
     /// The same 50 seats are read, held and let go: alone in a venue, and in a stadium that has been selling.
