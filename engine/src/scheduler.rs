@@ -17,7 +17,7 @@ const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 /// Well inside the 5 s that the queue promises, because batches may leave every second.
 const LINES_EVERY: Duration = Duration::from_millis(250);
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(250);
-const REFUNDS_EVERY: Duration = Duration::from_secs(1);
+const REFUNDS_EVERY: Duration = Duration::from_millis(250);
 const TRENDS_EVERY: Duration = Duration::from_secs(2);
 const MAIL_EVERY: Duration = Duration::from_secs(1);
 const CARDS_EVERY: Duration = Duration::from_secs(5);
