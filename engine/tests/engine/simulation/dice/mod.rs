@@ -66,16 +66,18 @@ impl Dice {
         by_operator(Command::Concert(self.new_concert(0, self.plan.shuffles)))
     }
 
-    /// The first steps, which make a lecture and some people.
+    /// The first steps, which make some people, a lecture and the set-up link.
     pub fn opening(&mut self) -> Vec<Step> {
         let import = |person| {
             let (number, credit) = (Some(person).filter(|_| person < PEOPLE / 2), 1_000 * self.rng.random_range(0..8));
             Command::Staff(staff::Command::ImportAccounts { external_id: person, number, credit })
         };
         let lecture = Command::Lecture(lecture::Command::CreateLecture { starts: 5 * DAY, room: 3 });
+        let accounts = [account::Command::SignUp { email: 0, password: 0 }, account::Command::SetupLink];
         (0..PEOPLE)
             .map(import)
             .chain([lecture])
+            .chain(accounts.map(Command::Account))
             .map(|command| Step::Send(by_operator(command).into(), vec![0]))
             .collect()
     }

@@ -24,7 +24,10 @@ impl Dice {
             34..50 => CancelApplication { lecture, number },
             50..57 => RemoveApplicant { lecture, number },
             57..93 => JoinWaitlist { lecture, number },
-            _ => LeaveWaitlist { lecture, number },
+            _ => LeaveWaitlist {
+                lecture,
+                number: self.pick(&[&model.lectures[lecture].waitlist[..], &[number]].concat()),
+            },
         }
     }
 
@@ -32,18 +35,19 @@ impl Dice {
     pub(super) fn account(&mut self, model: &Model, kind: usize) -> account::Command {
         use account::Command::*;
         let (email, password) = (self.below(EMAILS), self.below(PASSWORDS));
-        let link = self.recent(model.links.len(), 6);
+        let link = self.recent(model.links.len(), 8);
+        let in_use: Vec<usize> = model.accounts.iter().filter_map(|account| account.email).chain([email]).collect();
         match kind {
-            0..9 => SignUp { email, password },
-            9..15 => SignIn { email, password },
-            15..20 => SetUp { link, email, password },
-            20..27 => ResetPassword { link, password },
-            27..40 => SetupLink,
+            0..7 => SignUp { email, password },
+            7..14 => SignIn { email, password },
+            14..20 => SetUp { link, email, password },
+            20..34 => ResetPassword { link, password },
+            34..40 => SetupLink,
             40..45 => SignOut,
             45..50 => SetLang { english: self.chance(70) },
             50..62 => Erase { account: self.below(model.accounts.len()) },
             62..70 => ResetLink { email },
-            70..80 => RequestReset { email },
+            70..80 => RequestReset { email: self.pick(&in_use) },
             80..88 => RequestVerification,
             _ => VerifyEmail { link },
         }
