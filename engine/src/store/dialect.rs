@@ -67,7 +67,9 @@ impl Dialect {
                 by_key!(
                     "SET idle_in_transaction_session_timeout = '8s'; SET lock_timeout = '12s';
                      SET default_transaction_isolation = 'read committed';
-                     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+                     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+                     SELECT set_config(name, 'lz4', false) FROM pg_settings
+                     WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"
                 ),
             ),
             Use::Lookups => self.pick("PRAGMA query_only = ON", by_key!("SET statement_timeout = '10s'")),
@@ -78,6 +80,17 @@ impl Dialect {
     /// Takes the one write lock.
     pub fn begin_write(self) -> &'static str {
         self.pick("BEGIN IMMEDIATE", "BEGIN; SELECT pg_advisory_xact_lock(504380679538)")
+    }
+
+    /// One text that runs all of these writes.
+    pub fn together(self, writes: &[String]) -> String {
+        match self {
+            Self::Sqlite => writes.join("; "),
+            Self::Postgres => {
+                let steps = writes.iter().enumerate().map(|(index, write)| format!("step{index} AS ({write})"));
+                format!("WITH {} SELECT 1", steps.collect::<Vec<_>>().join(", "))
+            }
+        }
     }
 
     pub fn begin_snapshot(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! Lookups that arrive together, answered by one query.
 
-use std::{any::Any, collections::HashMap, hash::Hash, sync::Arc, time::Duration};
+use std::{any::Any, collections::HashMap, hash::Hash, ops::Range, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tokio::{
@@ -13,9 +13,10 @@ use crate::Error;
 
 const WAITING_ASKS: usize = 16_384;
 const ASKS_A_QUERY: usize = 512;
-/// A query costs as much as dozens of keys, so under load each waits this long for more.
+/// A query costs as much as dozens of keys, so after a small round the next waits this long for more.
 const PAUSE: Duration = Duration::from_millis(2);
-const ASKS_UNDER_LOAD: usize = 4;
+/// Fewer asks than these are no load, and more are worth a query.
+const SMALL_ROUND: Range<usize> = 4..64;
 
 /// All that a round found. Each caller picks out what it asked for.
 pub(crate) type Found<K, V> = Arc<HashMap<K, V>>;
@@ -81,7 +82,7 @@ where
         keys.dedup();
         let found = in_time(load(keys)).await.map(Arc::new).map_err(Arc::new);
         round.drain(..).for_each(|ask| drop(ask.reply.send(found.clone())));
-        if (ASKS_UNDER_LOAD..ASKS_A_QUERY).contains(&asked) {
+        if SMALL_ROUND.contains(&asked) {
             tokio::time::sleep_until(next_round).await;
         }
     }

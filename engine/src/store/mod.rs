@@ -6,6 +6,7 @@ mod gather;
 mod lookup;
 mod migrate;
 mod statements;
+mod trip;
 
 use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
 
@@ -15,12 +16,14 @@ use gather::Gathers;
 pub use migrate::is_demo;
 use serde::de::DeserializeOwned;
 use sqlx::{
-    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Transaction,
-    any::{AnyConnectOptions, AnyPoolOptions},
+    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Row as _, Transaction,
+    any::{AnyArguments, AnyConnectOptions, AnyPoolOptions},
+    query::Query,
     sqlite::SqliteConnectOptions,
 };
 pub(crate) use statements::Statements;
 use tokio_util::sync::{CancellationToken, DropGuard};
+pub(crate) use trip::Trip;
 use usher_domain::state::{Row, Schema, Tables};
 
 use crate::{Error, thread};
@@ -137,11 +140,14 @@ pub(crate) async fn text<'c>(
     sql: Arc<str>,
     params: &[Param<'_>],
 ) -> Result<String, Error> {
-    let query = params.iter().fold(sqlx::query_scalar(AssertSqlSafe(sql)), |query, param| match *param {
+    Ok(bound(sql, params).fetch_one(on).await?.try_get(0)?)
+}
+
+fn bound(sql: Arc<str>, params: &[Param<'_>]) -> Query<'static, Any, AnyArguments> {
+    params.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, param| match *param {
         Param::Int(number) => query.bind(number),
         Param::Str(text) => query.bind(text),
-    });
-    Ok(query.fetch_one(on).await?)
+    })
 }
 
 pub(crate) async fn json<'c, T: DeserializeOwned>(

@@ -8,9 +8,9 @@ use super::Dialect;
 
 pub(crate) struct Statements {
     pub load: Arc<str>,
-    pub insert: Arc<str>,
-    pub upsert: Arc<str>,
-    pub delete: Arc<str>,
+    pub insert: String,
+    pub upsert: String,
+    pub delete: String,
     /// The primary key's columns, with commas between.
     pub key: String,
     table: &'static str,
@@ -36,9 +36,9 @@ impl Statements {
         let updates = commas(others.iter().map(|(name, _)| format!("{name} = excluded.{name}")));
         Self {
             load: format!("SELECT {json_rows} FROM {elements} {}", dialect.then_find((table, "t"), &wanted)).into(),
-            upsert: format!("{insert} ON CONFLICT ({key}) DO UPDATE SET {updates}").into(),
-            insert: insert.into(),
-            delete: dialect.delete(table, &wanted).into(),
+            upsert: format!("{insert} ON CONFLICT ({key}) DO UPDATE SET {updates}"),
+            insert,
+            delete: dialect.delete(table, &wanted),
             key,
             table,
             json_rows,

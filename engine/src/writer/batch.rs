@@ -1,24 +1,16 @@
 //! One batch: lock, load, decide, store, commit, reply.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, atomic::Ordering::SeqCst},
-    time::Duration,
-};
+use std::{collections::VecDeque, sync::atomic::Ordering::SeqCst, time::Duration};
 
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use serde_json::value::RawValue;
-use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
-use usher_domain::{
-    Instant, Refusal, World,
-    state::{Delta, Sharing, Tables},
-};
+use sqlx::{AnyConnection, Connection, Executor};
+use usher_domain::{Instant, Refusal, World, state::Tables};
 
-use super::job::Job;
+use super::{edit::Edit, job::Job};
 use crate::{
     Engine, Error,
     changes::{Event, Head},
-    store::{self, Param, Use},
+    store::{self, Param, Trip, Use},
     zone::ZoneRules,
 };
 
@@ -113,7 +105,7 @@ impl Writer {
         Ok(logged.fetch_optional(connection).await? == Some(batch_id))
     }
 
-    /// Decides the whole batch, loads what its rules missed with one query a table, and repeats until none misses.
+    /// Decides the whole batch, loads what its rules missed with one query, and repeats until none misses.
     async fn decide(
         &mut self,
         connection: &mut AnyConnection,
@@ -133,44 +125,44 @@ impl Writer {
                 jobs.iter_mut().for_each(|job| job.decide(&mut world));
                 world.finish();
             }
-            let mut complete = true;
+            let mut missed = Vec::new();
             for (table, _) in tables.each() {
-                if let Some(keys) = table.wanted()? {
-                    let load = engine.store.statements(table.schema()).load.clone();
-                    table.load(&store::text(&mut *connection, load, &[Param::Str(keys.get())]).await?)?;
-                    complete = false;
-                }
+                missed.extend(table.wanted()?.map(|keys| (keys, table)));
             }
-            if complete {
+            if missed.is_empty() {
                 return Ok(tables);
             }
+            let mut loads = Trip::default();
+            missed
+                .iter()
+                .for_each(|(keys, table)| loads.add(&engine.store.statements(table.schema()).load, Some(keys)));
+            let loaded = loads.read(connection).await?;
+            missed.into_iter().zip(loaded).try_for_each(|((_, table), rows)| table.load(&rows))?;
         }
     }
 
     async fn commit(&mut self, connection: &mut AnyConnection, tables: &mut Tables, head: Head) -> Result<(), Error> {
-        let mut shared: Vec<(&str, Delta)> = Vec::new();
-        let mut changed = false;
-        for (table, sharing) in tables.each().filter(|(table, _)| table.has_edits()) {
-            let (delta, statements) = (table.delta()?, self.engine.store.statements(table.schema()));
-            execute(connection, &statements.delete, delta.deleted.as_deref()).await?;
-            execute(connection, &statements.upsert, delta.updated.as_deref()).await?;
-            execute(connection, &statements.insert, delta.inserted.as_deref()).await?;
-            changed = true;
-            let delta = match sharing {
-                Sharing::Rows => delta,
-                Sharing::Keys => Delta { deleted: table.outdated()?, updated: None, inserted: None },
-                Sharing::Nothing => continue,
-            };
-            shared.push((table.schema().table, delta));
-        }
-        if !changed {
+        let edited = tables.each().filter(|(table, _)| table.has_edits());
+        let edits = edited.map(|(table, sharing)| Edit::of(table, sharing)).collect::<Result<Vec<_>, _>>()?;
+        if edits.is_empty() {
             return Ok(connection.execute("ROLLBACK").await.map(drop)?);
         }
 
-        let events: Vec<Event> = shared.iter().map(|(table, delta)| Event::new(table, delta)).collect();
-        let (version, batch_id) = (head.version + 1, self.rng.next_u64() as i64);
-        let append = sqlx::query("INSERT INTO changes VALUES ($1, $2, $3, $4)").bind(version).bind(batch_id);
-        append.bind(head.now.0).bind(serde_json::to_string(&events)?).execute(&mut *connection).await?;
+        let events: Vec<Event> = edits.iter().filter_map(Edit::event).collect();
+        let (version, batch_id, logged) =
+            (head.version + 1, self.rng.next_u64() as i64, serde_json::to_string(&events)?);
+        let change = [Param::Int(version), Param::Int(batch_id), Param::Int(head.now.0), Param::Str(&logged)];
+        // New rows go last, as they may take a unique value that an old row gives up.
+        let (mut old, mut new) =
+            (Trip::default(), Trip::starting_with("INSERT INTO changes VALUES ($1, $2, $3, $4)", &change));
+        for Edit { schema, delta, .. } in &edits {
+            let statements = self.engine.store.statements(schema);
+            old.add(&statements.delete, delta.deleted.as_deref());
+            old.add(&statements.upsert, delta.updated.as_deref());
+            new.add(&statements.insert, delta.inserted.as_deref());
+        }
+        old.write(self.engine.store.dialect, connection).await?;
+        new.write(self.engine.store.dialect, connection).await?;
         self.trim_log(connection, &head).await?;
 
         self.in_doubt = Some((version, batch_id));
@@ -194,17 +186,4 @@ impl Writer {
         }
         Ok(())
     }
-}
-
-impl<'a> Event<'a> {
-    fn new(table: &'a str, Delta { inserted, updated, deleted }: &'a Delta) -> Self {
-        Self { table, gone: deleted.as_deref(), updated: updated.as_deref(), inserted: inserted.as_deref() }
-    }
-}
-
-async fn execute(connection: &mut AnyConnection, sql: &Arc<str>, rows: Option<&RawValue>) -> Result<(), Error> {
-    if let Some(rows) = rows {
-        sqlx::query(AssertSqlSafe(sql.clone())).bind(rows.get()).execute(connection).await?;
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Every write goes through here: into a bounded lane, and from there into a batch.
 
 mod batch;
+mod edit;
 mod job;
 
 use serde::{Serialize, de::DeserializeOwned};
