@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::{Code, Fault, Refusal, Text, Won};
+use crate::{Code, Fault, Refusal, Text, Won, wording::grouped};
 
 pub const NAME_CHARS: usize = 255;
 pub const LOCATION_CHARS: usize = 512;
@@ -67,8 +67,8 @@ pub fn password(password: &str) -> Result<(), Fault> {
 }
 
 pub fn within<T: TryFrom<i64>>(number: i64, range: RangeInclusive<i64>) -> Result<T, Fault> {
-    let (least, most) = (range.start(), range.end());
     T::try_from(number).ok().filter(|_| range.contains(&number)).ok_or_else(|| {
+        let (least, most) = (grouped(*range.start()), grouped(*range.end()));
         Fault::new(format!("{least}부터 {most}까지 입력해 주세요."), format!("Use a number from {least} to {most}."))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Caller, Instant, Text, World, state::Sequence};
+use crate::{AccountId, Caller, DateId, Instant, Text, World, state::Sequence};
 
 words! {
     pub enum Action {
@@ -45,6 +45,21 @@ row! {
         actor: Text,
         action: Action,
         subject: Text,
+    }
+}
+
+impl Deed {
+    /// Whom it was done to: such a subject is `ID` or `ID: DETAIL`.
+    pub fn person(&self) -> Option<AccountId> {
+        self.subject.split(": ").next()?.parse().ok()
+    }
+
+    /// The date that it was done to: such a subject ends in `#ID` or `#ID × SEATS`.
+    pub fn date(&self) -> Option<DateId> {
+        use Action::{AddDate, BlockSeats, CancelDate, EditDate, GiveSeats, ReleaseSeats};
+        let (_, end) = self.subject.rsplit_once(" #")?;
+        let is_of_date = matches!(self.action, AddDate | EditDate | CancelDate | BlockSeats | ReleaseSeats | GiveSeats);
+        end.split(' ').next()?.parse().ok().filter(|_| is_of_date)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use usher_domain::{
     Caller, Code, ConcertId, DateId, Page, PageQuery,
-    concert::{self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, NewConcert, NewDate},
+    concert::{self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, NewConcert, NewDate, RefundFee},
     state::Show,
 };
 
@@ -50,6 +50,11 @@ impl Engine {
         let visible = |show: &&Show| show.concert.published || caller.organiser().is_ok();
         self.look(|views| Ok(views.shows.get(&id).filter(visible).ok_or(Code::ResourceNotFound)?.detail(self.now())))
             .await
+    }
+
+    /// The fees that a purchase made now would have.
+    pub fn refund_fees(&self, id: ConcertId) -> Vec<RefundFee> {
+        self.views().shows.get(&id).map(|show| show.concert.refund_fees.to_vec()).unwrap_or_default()
     }
 
     /// The dates on sale, for a buyer whose turn it is.

@@ -1,6 +1,6 @@
 //! Reading the record of what staff did.
 
-use usher_domain::{AccountId, Caller, KeyId, Page, PageQuery, Text, account::Account, journal::Deed};
+use usher_domain::{AccountId, Caller, KeyId, Page, PageQuery, Text, account::Account, concert::Event, journal::Deed};
 
 use crate::{Engine, Outcome, store::Param::Int};
 
@@ -9,6 +9,10 @@ pub struct DeedRow {
     pub deed: Deed,
     /// The name of the account or the key; `None` for the operator's own key and the command line.
     pub actor_name: Option<Text>,
+    /// Today's name of [`Deed::person`], which is empty once erased.
+    pub person_name: Option<Text>,
+    /// [`Deed::date`] as it stands today.
+    pub event: Option<Event>,
 }
 
 impl Engine {
@@ -17,12 +21,22 @@ impl Engine {
         let paging = query.check()?;
         let params = [Int(paging.before), Int(paging.rows_to_read() as i64)];
         let deeds = self.store.select::<Deed>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
-        let actors: Vec<AccountId> = deeds.iter().filter_map(|deed| deed.actor.parse().ok()).collect();
-        let (accounts, views) = (self.store.index::<Account>(actors).await?, self.views());
+        let people: Vec<AccountId> =
+            deeds.iter().flat_map(|deed| [deed.actor.parse().ok(), deed.person()]).flatten().collect();
+        let (accounts, views) = (self.store.index::<Account>(people).await?, self.views());
         let name = |actor: &str| match actor.strip_prefix("key ") {
             Some(id) => Some(views.api_keys.get(&id.parse::<KeyId>().ok()?)?.name.clone()),
             None => Some(accounts.get(&actor.parse().ok()?)?.name.clone()),
         };
-        Ok(paging.page(deeds, |deed| deed.id).map(|deed| DeedRow { actor_name: name(&deed.actor), deed }))
+        let event = |date| {
+            let date = &views.hall(date)?.date;
+            Some(Event::new(&views.show(date.concert).ok()?.concert, date))
+        };
+        Ok(paging.page(deeds, |deed| deed.id).map(|deed| DeedRow {
+            actor_name: name(&deed.actor),
+            person_name: deed.person().and_then(|id| Some(accounts.get(&id)?.name.clone())),
+            event: deed.date().and_then(event),
+            deed,
+        }))
     }
 }

@@ -64,6 +64,11 @@ impl Engine {
         Ok(paging.page(views.shelf.listed(LectureId(paging.before)), |lecture| lecture.id.0).map(Lecture::clone))
     }
 
+    /// Whether employees can see it yet.
+    pub fn is_announced(&self, lecture: &Lecture) -> bool {
+        lecture.is_announced(&self.day_of(&self.views(), self.now()))
+    }
+
     /// Lectures with their scores, highest first.
     pub fn ranking(&self, caller: &Caller) -> Outcome<Vec<(Lecture, u32)>> {
         caller.reads_lectures(&self.site)?;

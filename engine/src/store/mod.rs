@@ -122,6 +122,12 @@ impl Store {
         json(&self.reads, self.statements(R::SCHEMA).select(rest).into(), params).await
     }
 
+    /// How many rows [`Store::select`] would give.
+    pub async fn count<R: Row>(&self, rest: &str, params: &[Param<'_>]) -> Result<u32, Error> {
+        json(&self.reads, format!("SELECT CAST(COUNT(*) AS TEXT) FROM {} t {rest}", R::SCHEMA.table).into(), params)
+            .await
+    }
+
     pub async fn close(&self) {
         self.reads.close().await;
         self.lookups.close().await;

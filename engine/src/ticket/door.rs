@@ -17,7 +17,7 @@ const FOUND_AT_THE_DOOR: i64 = 20;
 /// The door stays open for latecomers, and for a day-long event.
 const DOOR_OPEN_DAYS: i64 = 1;
 
-/// A live ticket and its holder.
+/// A ticket and its holder.
 #[derive(Clone, Debug)]
 pub struct Attendee {
     pub ticket: Ticket,
@@ -61,6 +61,23 @@ impl Engine {
         let tickets = self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR)]).await?;
         let found = self.with_holders(date, tickets).await?;
         Ok(found.into_iter().map(|attendee| Attendee { email: None, ..attendee }).collect())
+    }
+
+    /// Whose ticket has this code, whatever its date and even if it was refunded.
+    pub async fn holder_at_door(&self, caller: &Caller, code: &str) -> Outcome<Attendee> {
+        caller.door_staff()?;
+        let ticket = self.store.get::<Ticket>(Ticket::id_in(code).ok_or(Code::ResourceNotFound)?).await?;
+        let ticket = ticket.filter(|ticket| ticket.has_code(code)).ok_or(Code::ResourceNotFound)?;
+        let holder = self.with_holders(ticket.date, vec![ticket]).await?.pop().ok_or(Code::Unexpected)?;
+        Ok(Attendee { email: None, ..holder })
+    }
+
+    /// How many of a date's live tickets have been used, and how many there are.
+    pub async fn turnout(&self, caller: &Caller, date: DateId) -> Outcome<(u32, u32)> {
+        caller.door_staff()?;
+        let sold = self.look(|views| Ok(views.hall(date).ok_or(Code::ResourceNotFound)?.sold())).await?;
+        let used = "WHERE date = $1 AND refund IS NULL AND checked_in_at IS NOT NULL";
+        Ok((self.store.count::<Ticket>(used, &[Int(date.0)]).await?, sold))
     }
 
     /// Everyone with a live ticket, by date and seat.

@@ -181,7 +181,7 @@ async fn revoke_key(call: Call, Id(id): Id<KeyId>) -> Reply {
 )]
 async fn show_journal(call: Call) -> Reply {
     let page = call.engine.journal(&call.caller, call.query()?).await?;
-    call.ok(page.map(|DeedRow { deed, actor_name }| JournalRow {
+    call.ok(page.map(|DeedRow { deed, actor_name, .. }| JournalRow {
         key: deed.id,
         at: deed.at.stamp(),
         actor: deed.actor,
