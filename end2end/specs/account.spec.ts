@@ -1,7 +1,7 @@
 // Signing in and out, one-time links, tickets, refunds and leaving for good.
 
 import { constants, inflateSync } from "node:zlib";
-import { PASSWORD, Rival, button, heading, link, signIn, signUp } from "../support/buyer";
+import { PASSWORD, Rival, button, goToSeats, heading, hold, link, pay, signIn, signUp } from "../support/buyer";
 import { expect, test } from "../support/fixtures";
 import { inDays } from "../support/usher";
 
@@ -79,6 +79,27 @@ test("one ticket of three is returned, with the fee shown first", async ({ usher
   await expect(link(page, /Row 1, seat 2/)).toHaveCount(0);
   await expect(link(page, /Row 1, seat [13]/)).toHaveCount(2);
   await expect(page.locator("tbody tr").first()).toContainText("Refund");
+
+  await link(page, /Row 1, seat 1/).click();
+  await link(page, "1 / 2 · Next ticket").click();
+  await expect(heading(page, "Row 1, seat 3")).toBeVisible();
+  await link(page, "2 / 2 · Next ticket").click();
+  await expect(heading(page, "Row 1, seat 1")).toBeVisible();
+});
+
+test("the checkout states the refund fee, and a ticket's code shows without scrolling until it says that it is used", async ({ usher, open }) => {
+  const concert = await usher.concert({ refundFees: [{ withinDays: 7, percent: 10 }] });
+  // What is left of a phone's screen between the browser's bars.
+  const page = await open(await usher.account({ credit: 50_000 }), { viewport: { width: 390, height: 660 } });
+  await goToSeats(page, concert);
+  await hold(page, 1);
+  await expect(page.getByText("10% in the last 7 days")).toBeVisible();
+  await pay(page);
+  await link(page, /Row 1, seat 1/).click();
+  await expect(page.getByRole("img", { name: "QR code" })).toBeInViewport({ ratio: 1 });
+  await usher.api("POST", "/admin/check-ins", { body: { ...concert.dates[0], code: await page.locator("#code").innerText() } });
+  await page.reload();
+  await expect(page.locator(".ticket-stub")).toContainText("Used");
 });
 
 test("a ticket with a Korean title and name prints on one page, and is its owner's alone", async ({ usher, open }) => {
@@ -89,6 +110,7 @@ test("a ticket with a Korean title and name prints on one page, and is its owner
   await page.goto(`/reservations/${reservation}`);
   const calendar = await page.request.get((await link(page, "Add to calendar").getAttribute("href")) ?? "");
   expect(await calendar.text()).toContain("한밤의 과수원");
+  expect(await calendar.text()).toMatch(/^DTEND:\d{8}T\d{6}Z/m);
   await link(page, /Row 1, seat 1/).click();
 
   await page.emulateMedia({ media: "print" });

@@ -3,18 +3,20 @@
 import { Rival, button, heading, link, signIn } from "../support/buyer";
 import { inspect } from "../support/checks";
 import { DESKTOP, PHONE, expect, test } from "../support/fixtures";
-import { REFUSED_FORM, confirm, fill, lecture, purchase, row, said, setUp, uploadRoster } from "../support/staff";
+import { REFUSED_FORM, confirm, evening, fill, lecture, purchase, row, said, setUp, uploadRoster } from "../support/staff";
 import { inDays } from "../support/usher";
 
-test("an order is found by its code, one ticket is refunded, and the journal says by whom", async ({ page, usher }) => {
+test("an order is found by its number or code, one ticket is refunded, and the journal says by whom", async ({ page, usher }) => {
   await setUp(page, usher);
   const concert = await usher.concert();
-  const { tickets } = await purchase(usher, concert, "홍길동", 1, 2);
+  const { tickets, reservationId } = await purchase(usher, concert, "홍길동", 1, 2);
   await purchase(usher, concert, "Test Buyer", 3);
   await link(page, "Orders").click();
-  await fill(page, { "Name, e-mail or ticket code": tickets[1].code.toLowerCase() });
-  await button(page, "Search").click();
-  await expect(page.locator("tbody tr")).toHaveText([/홍길동/]);
+  for (const words of [` #${reservationId}`, tickets[1].code.toLowerCase()]) {
+    await fill(page, { "Name, e-mail, booking number or ticket code": words });
+    await button(page, "Search").click();
+    await expect(page.locator("tbody tr")).toHaveText([/홍길동/]);
+  }
   await link(page, /^Order \d/).click();
   await confirm(row(page, "seat 2"), "Refund", "Refund the ticket");
   await expect(page.locator("tbody tr")).toHaveText([/Valid/, /Refunded/]);
@@ -103,15 +105,62 @@ test("a member is given a role on their own page, and stays signed in", async ({
   await expect(heading(theirs, "Which date is this door for?")).toBeVisible();
 });
 
-test("a form sent after the session has ended says that nothing was done", async ({ page, usher }) => {
+test("a form sent after the session has ended is kept through signing in, and sent only when asked", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/status of 401.*\/sign-in/);
   await setUp(page, usher);
-  await link(page, "API keys").click();
-  await fill(page, { Name: "Intranet" });
+  await page.goto("/admin/lectures/new");
+  const text = '"Bees" & <b>꿀벌</b>\nSecond line';
+  await fill(page, { Title: "Bees", Speaker: "Test Speaker", Location: "Room 3", Start: evening(2), Places: "1", Description: text });
   await page.context().clearCookies();
-  await button(page, "Issue the key").click();
-  await said(page, "You were signed out, so that was not done.");
+  await button(page, "Save").click();
+  await said(page, "What you typed is kept");
+  await signIn(page, "organiser@example.com", "not the password");
+  await signIn(page, "organiser@example.com");
+  await expect(heading(page, "You are signed in again")).toBeVisible();
+  expect(await usher.api("GET", "/lectures")).toMatchObject({ isEmpty: true });
+  await button(page, "Send it now").click();
+  await link(page, "Edit").click();
+  await expect(page.getByLabel("Description")).toHaveValue(text);
+});
+
+test("a link cannot put a form in an organiser's hands", async ({ page, usher }) => {
+  await setUp(page, usher);
+  await page.goto("/sign-in?unsent=/admin/keys&unsent.name=Planted&unsent.role=organiser&next=/admin/keys");
   await signIn(page, "organiser@example.com");
   await expect(page.getByText("No keys have been issued.")).toBeVisible();
+});
+
+test("the journal names people and dates, and forgets a name that is erased", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert({ name: "Act #9", dates: [{ startsAt: "2090-05-01T19:00", venue: "Lantern Hall", price: 0 }] });
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/blocks`, { body: { seatNumbers: [1, 2] } });
+  await page.goto(`/admin/people/${(await usher.account({ name: "홍길동" })).userId}`);
+  await button(page, "Issue a password reset link").click();
+  await link(page, "Journal").click();
+  await expect(row(page, "Blocked seats")).toContainText("Act #9 · Mon 1 May 2090, 19:00 · 2 seats");
+  await link(page, "홍길동").click();
+  await confirm(page, "Erase", "Erase for good");
+  await link(page, "Journal").click();
+  await expect(row(page, "Issued a reset link")).toContainText("Erased account");
+});
+
+test("on a phone the menu is folded until it is asked for", async ({ page: first, usher, open }) => {
+  const page = await open(await setUp(first, usher), { ...PHONE, javaScriptEnabled: false });
+  await page.goto("/admin/concerts");
+  await expect(link(page, "Journal")).toBeHidden();
+  await page.locator("summary", { hasText: "Menu" }).click();
+  await link(page, "Journal").click();
+  await expect(heading(page, "Journal")).toBeVisible();
+});
+
+test("a roster that is too large is refused with the limit, and with JavaScript before it is sent", async ({ page, usher }) => {
+  await setUp(page, usher);
+  await page.goto("/admin/roster/import");
+  const file = page.getByLabel("Roster file");
+  await file.setInputFiles({ name: "roster.csv", mimeType: "text/csv", buffer: Buffer.alloc(20 * 1024 * 1024 + 1) });
+  await expect(file).toHaveJSProperty("validationMessage", "The request is too large. A file may have 20 MB, and anything else 1 MB.");
+  await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n");
+  await said(page, "Imported 1");
 });
 
 const looks = {
@@ -157,7 +206,7 @@ for (const [look, options] of Object.entries(looks)) {
     };
     for (const [name, path] of Object.entries(pages)) {
       await page.goto(`/admin/${path}`);
-      await page.locator("summary").first().evaluateAll((steps) => steps.forEach((step) => (step as HTMLElement).click()));
+      await page.locator("summary").evaluateAll((steps) => steps.slice(0, 2).forEach((step) => (step as HTMLElement).click()));
       await inspect(page, `${look}-admin-${name}`);
     }
   });

@@ -26,20 +26,20 @@ for (const javaScriptEnabled of [true, false]) {
     // axe is a script itself.
     const look = (name: string) => (javaScriptEnabled ? inspect(page, `door-${name}`) : undefined);
     await page.goto("/admin");
-    await link(page, /Midnight Orchard/).click();
+    await link(page, /Midnight Orchard.*Not today/).click();
 
     await enter(page, good.code.toLowerCase().replaceAll("-", " "));
     await verdict(page, "yes", /Let in.*홍길동.*Row 1, seat 1/);
     await look("yes");
     await enter(page, good.code);
-    await verdict(page, "no", /Already used.*First entry \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
+    await verdict(page, "no", /Already used.*홍길동.*Row 1, seat 1.*First entry \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
     await look("no");
     await confirm(page, "Was that a mistake?", "Undo the entry");
     await verdict(page, "neither", /Entry undone/);
     for (const [typed, answer] of [
       ["rubbish", /No ticket found/],
-      [refunded.code, /Refunded/],
-      [elsewhere.code, /Wrong date/],
+      [refunded.code, /Refunded.*홍길동.*seat 2/],
+      [elsewhere.code, /Wrong date.*Paper Moon · \w{3} \d/],
       [`${named.ticketId}-AAAA-AAAA-AAAA-AAAA`, /Not a ticket/],
     ] as const) {
       await enter(page, typed);
@@ -51,6 +51,9 @@ for (const javaScriptEnabled of [true, false]) {
     await look("names");
     await button(page, "Check in").last().click();
     await verdict(page, "yes", /Row 1, seat 3/);
+    await expect(button(page, "Check in"), "the rest of the party stays listed").toHaveCount(1);
+    await button(page, "How many are in?").click();
+    await verdict(page, "neither", /^1 \/ 2/);
     await enter(page, named.code);
     await verdict(page, "no", /Already used/);
   });
@@ -77,6 +80,40 @@ test("a yes whose reply was lost is a yes again", async ({ page, usher, expected
   await verdict(page, "neither", /Not checked/);
   await button(page, "Check").click();
   await verdict(page, "yes", /Let in/);
+});
+
+test("a code that is scanned before the last is answered gets its own answer", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const [one, two] = (await purchase(usher, concert, "Test Buyer", 1, 2)).tickets;
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/admin/door/*", (route) => released.then(() => route.continue()));
+  await page.getByLabel("Ticket code or name").focus();
+  await page.keyboard.type(`${one.code}\n${two.code}\n${two.code}\n`);
+  await expect(page.locator("#answer")).toHaveText("Checking…");
+  release();
+  await verdict(page, "yes", /seat 1/);
+  await verdict(page, "yes", /seat 2/);
+  await verdict(page, "no", /Already used.*seat 2/);
+});
+
+test("a scanner needs no tap on the field and types over a code that failed, and a cancelled date says so", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_FAILED/, /status of 404/);
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const [one, two] = (await purchase(usher, concert, "Test Buyer", 1, 2)).tickets;
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await page.route("**/admin/door/*", (route) => route.abort(), { times: 1 });
+  await page.keyboard.type(`${one.code}\n`);
+  await verdict(page, "neither", /Not checked/);
+  await page.keyboard.type(`${two.code}\n`);
+  await verdict(page, "yes", /seat 2/);
+
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
+  await enter(page, one.code);
+  await expect(page.getByText("This date lets nobody in")).toBeVisible();
 });
 
 test("door staff can do nothing else, and nothing once the role is gone", async ({ page: organiser, usher, open }) => {

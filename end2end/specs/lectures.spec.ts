@@ -36,11 +36,44 @@ test("an invited employee applies, another waits and moves up", async ({ page, u
   await second.goto("/lectures/mine");
   await link(second, /Bees.*Number 1 on the waitlist/).click();
 
-  await confirm(first, "Cancel", "Give up my place");
+  await confirm(first, "Cancel my place", "Give up my place");
+  await said(first, "You gave up your place.");
   await said(second, "You have a place.");
   await expect(button(first, "Join the waitlist")).toBeVisible();
   await first.goto(invitations[0]);
+  await expect(first).toHaveURL("/lectures");
+  await first.context().clearCookies();
+  await first.goto(invitations[0]);
   await expect(first.getByText("This invitation was used")).toBeVisible();
+  await expect(link(first, "Sign in")).toBeVisible();
+});
+
+test("the list marks the reader's own place, also once it has updated", async ({ usher, open }) => {
+  const [bees, moss] = [await lecture(usher, "Bees", 1), await lecture(usher, "Moss", 1)];
+  await usher.api("POST", `/lectures/${bees}/trainees/A`);
+  const page = await open(await usher.account({ traineeId: "A" }));
+  await page.goto("/lectures");
+  await expect(link(page, /Bees.*You have a place/)).toBeVisible();
+  await usher.api("POST", `/lectures/${moss}/trainees/B`);
+  await expect(link(page, /Moss.*Full/)).toBeVisible();
+  await usher.api("POST", `/lectures/${moss}/waitlist/A`);
+  await expect(link(page, /Moss.*Number 1 on the waitlist/)).toBeVisible();
+  await expect(link(page, /Bees.*You have a place/)).toBeVisible();
+});
+
+test("organisers are told what is not listed and who is not on the roster, and a buyer is told that lectures need an invitation", async ({ page, usher, open, expectedErrors }) => {
+  expectedErrors.push(/status of 403/);
+  await setUp(page, usher);
+  await lecture(usher, "Bees", 1, 30);
+  await page.goto("/admin/lectures");
+  await expect(row(page, "Bees")).toContainText("Not listed yet");
+  await link(page, "Bees").click();
+  await fill(page, { "Employee number": "6" });
+  await button(page, "Sign them up").click();
+  await said(page, "the roster has no such number");
+  const buyer = await open(await usher.account());
+  await buyer.goto("/lectures");
+  await expect(buyer.getByText("Open your invitation link")).toBeVisible();
 });
 
 test("a stale form is told that the lecture is full, and offered the waitlist", async ({ usher, open, expectedErrors }) => {

@@ -68,6 +68,23 @@ test("a second buyer waits, and gets in when the first pays", async ({ usher, op
   await expect(link(second, /49 seats left/)).toBeVisible();
 });
 
+test("a payment that takes its time shows that it is under way, without the last try's error", async ({ usher, open, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_FAILED/);
+  const page = await open(await usher.account({ credit: 50_000 }));
+  await goToSeats(page, await usher.concert());
+  await hold(page, 1);
+  await live(page);
+  await page.route("**/live/pay", (route) => route.abort(), { times: 1 });
+  await button(page, /^Pay /).click();
+  await expect(page.getByRole("alert")).toContainText("did not answer");
+  await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+
+  await page.route("**/live/pay", () => {});
+  await button(page, /^Pay /).click();
+  await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "true");
+  await expect(page.getByRole("alert")).toBeHidden({ timeout: 5000 });
+});
+
 test("a hold that runs out frees its seats, and the buyer may choose again", async ({ usher, open }) => {
   const concert = await usher.concert({ holdSeconds: 4 });
   const page = await open(await usher.account({ credit: 50_000 }));
@@ -76,6 +93,7 @@ test("a hold that runs out frees its seats, and the buyer may choose again", asy
 
   await expect(page.getByRole("alert")).toContainText("Time ran out");
   await expect(button(page, /^Pay /)).toBeHidden();
+  await expect(button(page, "Choose other seats")).toBeHidden();
   await link(page, "Choose seats again").click();
   await expect(link(page, /50 seats left/)).toBeVisible();
 });

@@ -64,6 +64,8 @@ test("a sale from an empty database: set-up, publish, line, pause, resume, sell-
   await figure(page, "Revenue", "₩30,000");
   await expect(page.getByText("Sold out")).toBeVisible();
   await expect(last.getByRole("status")).toContainText("Sold out");
+  await second.goto("/concerts/1");
+  await expect(button(second, "Join the line for returned seats")).toBeVisible();
   await expect(page.getByRole("region", { name: "Seats sold" }).locator(".line")).toHaveAttribute("d", /^M0 100H\d+V\d+.*V0H300$|^M0 100H\d+V0H300$/);
   usher.run("audit");
 });
@@ -86,12 +88,10 @@ test.describe("with JavaScript off and no way to pay", () => {
     await fill(second, { "Section name": "B", "Price (won)": "5.5", Rows: "100", "Seats in a row": "30" });
     await button(page, "Save as a draft").click();
     await expect(second.getByLabel("Price")).toHaveAccessibleDescription(/whole number/);
-    await fill(second, { "Price (won)": "55,000" });
-    await button(page, "Save as a draft").click();
     await expect(second.getByLabel("Rows")).toHaveAccessibleDescription(/2,000 seats at most/);
     await expect(page.getByLabel("Start of date 2")).toHaveAccessibleDescription(/in the past/);
     await expect(page.getByLabel("Description")).toHaveValue("</textarea>\nTwo nights");
-    await fill(second, { Rows: "10" });
+    await fill(second, { "Price (won)": "55,000", Rows: "10" });
     await fill(page, { "Start of date 2": evening(31) });
     await button(page, "Save as a draft").click();
     await said(page, "Buyers have no way to pay");
@@ -141,7 +141,8 @@ test.describe("with JavaScript off and no way to pay", () => {
     await row(page, "Lantern Hall").getByRole("link", { name: "Edit" }).click();
     await fill(page, { Start: "2090-05-01T18:00" });
     await button(page, "Save").click();
-    await expect(page.getByLabel("Yes, move this date")).toHaveAccessibleDescription(/Tickets are sold/);
+    await expect(page.getByLabel("Yes, move this date")).toHaveAccessibleDescription(/Not saved yet. Tickets are sold/);
+    await expect(page.getByLabel("Yes, move this date")).toBeFocused();
     await page.getByLabel("Yes, move this date").check();
     await button(page, "Save").click();
     await row(page, "1 May 2090, 18:00").getByRole("link", { name: "Edit" }).click();

@@ -16,9 +16,11 @@ export interface StandIn<State> {
   set: (settings: Record<string, string>) => Promise<unknown>;
 }
 
+export type Mailbox = StandIn<{ url: string; messages: { to: string[]; subject: string; text: string }[] }>;
+
 interface StandIns {
   toss: StandIn<{ charged: number }>;
-  smtp: StandIn<{ url: string; messages: { to: string[]; subject: string; text: string }[] }>;
+  smtp: Mailbox;
 }
 
 async function run<State>(name: string, use: (standIn: StandIn<State>) => Promise<void>): Promise<void> {

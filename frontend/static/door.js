@@ -1,14 +1,19 @@
 // The door page: scans with the camera, and sends the page's forms without leaving it, so the camera keeps running.
 
-const FRAME_PIXELS = 640;
+/** Frames are read at these sizes in turn: the larger finds a distant code, the smaller averages out specks that stop the reader. */
+const FRAME_PIXELS = [640, 320];
 const PAUSE_MILLIS = 100;
 /** A code counts as shown again once it has been out of sight for this long. */
 const GONE_MILLIS = 2500;
+/** An answer stays this long before the next waiting code replaces it. */
+const READING_MILLIS = 1500;
 const PATIENCE_MILLIS = 8000;
 
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
 const entry = /** @type {HTMLFormElement} */ (document.getElementById("entry"));
 const lost = /** @type {HTMLTemplateElement} */ (document.getElementById("lost"));
+const checking = /** @type {HTMLTemplateElement} */ (document.getElementById("checking"));
+const typed = /** @type {HTMLInputElement} */ (document.getElementById("code"));
 const camera = /** @type {HTMLElement} */ (document.getElementById("camera"));
 const video = /** @type {HTMLVideoElement} */ (camera.querySelector("video"));
 const start = /** @type {HTMLButtonElement} */ (camera.querySelector("button"));
@@ -24,17 +29,20 @@ let busy = false;
 async function send(fields) {
   busy = true;
   // The last guest's yes must not pass for this one's. The key stays, so that a second try is the same request.
-  answer.replaceChildren(...answer.querySelectorAll(":scope > input"));
+  const key = answer.querySelectorAll(":scope > input");
+  answer.replaceChildren(checking.content.cloneNode(true), ...key);
   try {
     const body = new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
     const reply = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLIS) });
     if (reply.redirected) location.assign(reply.url);
+    // The role is gone, or the date is. Trying again would not help, and the page says why.
+    if (reply.status === 403 || reply.status === 404) location.reload();
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("answer");
     if (!fresh) throw new Error("The reply holds no answer.");
     answer.replaceChildren(...fresh.childNodes);
     return true;
   } catch {
-    answer.prepend(lost.content.cloneNode(true));
+    answer.replaceChildren(lost.content.cloneNode(true), ...key);
     return false;
   } finally {
     busy = false;
@@ -42,10 +50,46 @@ async function send(fields) {
   }
 }
 
+/**
+ * Codes that await their answer. A wedge scanner types the next before a slow network has answered the last.
+ * @type {string[]}
+ */
+const waiting = [];
+
+async function checkWaiting() {
+  for (; waiting.length > 0; waiting.shift()) {
+    while (busy) await pause(PAUSE_MILLIS);
+    const fields = new FormData(entry);
+    fields.set("do", "find");
+    fields.set("code", waiting[0]);
+    if (!(await send(fields)) && !typed.value) {
+      // It is there to be sent again, and the next scan types over it.
+      typed.value = waiting[0];
+      typed.select();
+    }
+    if (waiting.length > 1) await pause(READING_MILLIS);
+  }
+}
+
+/** @param {number} millis */
+function pause(millis) {
+  return new Promise((resolve) => setTimeout(resolve, millis));
+}
+
 document.querySelector("main")?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  if (!busy && (await send(new FormData(form, event.submitter)))) form.reset();
+  if (event.target === entry) {
+    const isFirst = waiting.push(typed.value) === 1;
+    entry.reset();
+    if (isFirst) await checkWaiting();
+  } else if (!busy) {
+    await send(new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter));
+  }
+});
+
+// A wedge scanner types wherever the focus is. Keeping it in the field would keep a phone's keyboard up.
+addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+  if (/^\w$/.test(key) && !ctrlKey && !metaKey && !altKey) typed.focus();
 });
 
 /**
@@ -54,18 +98,20 @@ document.querySelector("main")?.addEventListener("submit", async (event) => {
  * @param {(side: number, pixels: Uint8ClampedArray) => string | undefined} read
  */
 async function scan(stream, read) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: FRAME_PIXELS, height: FRAME_PIXELS });
+  const canvas = Object.assign(document.createElement("canvas"), { width: FRAME_PIXELS[0], height: FRAME_PIXELS[0] });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   let last = { code: "", seenAt: 0 };
-  while (stream.active) {
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLIS));
+  context.imageSmoothingQuality = "high";
+  for (let frame = 0; stream.active; frame++) {
+    await pause(PAUSE_MILLIS);
     const { videoWidth: width, videoHeight: height } = video;
     const side = Math.min(width, height);
     if (!side) continue;
-    context.drawImage(video, (width - side) / 2, (height - side) / 2, side, side, 0, 0, FRAME_PIXELS, FRAME_PIXELS);
+    const pixels = FRAME_PIXELS[frame % FRAME_PIXELS.length];
+    context.drawImage(video, (width - side) / 2, (height - side) / 2, side, side, 0, 0, pixels, pixels);
     let code;
     try {
-      code = read(FRAME_PIXELS, context.getImageData(0, 0, FRAME_PIXELS, FRAME_PIXELS).data);
+      code = read(pixels, context.getImageData(0, 0, pixels, pixels).data);
     } catch {
       // The reader panics on some shapes that only resemble a code. The next frame will be another.
       continue;

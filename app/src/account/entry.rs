@@ -4,18 +4,33 @@ use leptos::prelude::*;
 use usher_domain::account::{SignInForm, SignUpForm};
 use usher_domain::{Code, Fault, Lang, Refusal};
 
+use super::unsent::{self, UNSENT};
 use super::{demo_entry, form_page};
 use crate::page::{Reply, Visit, with_query};
 use crate::ui::{self, Form, Html, ToHtml, Tone};
 
 pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
     let lang = visit.lang;
-    let unsent = lang.pick(
-        "로그인이 만료되어 방금 요청은 처리되지 않았습니다. 로그인한 뒤 다시 시도해 주세요.",
-        "You were signed out, so that was not done. Sign in and try it again.",
-    );
+    let carried = unsent::carried(&visit, &form);
+    let (tone, korean, english) = match carried {
+        Some(_) => (
+            Tone::Warn,
+            "로그인이 만료되었습니다. 입력한 내용은 그대로 있으니, 로그인한 뒤 다시 보낼 수 있습니다.",
+            "You were signed out. What you typed is kept: sign in to send it.",
+        ),
+        None if form.has(UNSENT) => (
+            Tone::Warn,
+            "로그인이 만료되어 방금 요청은 처리되지 않았습니다. 로그인한 뒤 다시 시도해 주세요.",
+            "You were signed out, so that was not done. Sign in and try it again.",
+        ),
+        None if visit.just_did("verified") => {
+            (Tone::Good, "이메일 주소가 인증되었습니다.", "Your address is confirmed.")
+        }
+        None => (Tone::Plain, "", ""),
+    };
     let fields = view! {
-        {form.has("unsent").then(|| ui::notice(Tone::Warn, unsent))}
+        {(tone != Tone::Plain).then(|| ui::notice(tone, lang.pick(korean, english)))}
+        {carried}
         {form.hidden("next")}
         {email_field(&form, lang)}
         {form.field("password", lang.pick("비밀번호", "Password")).autocomplete("current-password").required().input("password")}
@@ -34,6 +49,7 @@ pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
 pub async fn sign_in(visit: Visit, form: Form) -> Reply {
     let typed = SignInForm { email: form.text("email").to_owned(), password: form.text("password").to_owned() };
     match visit.engine.sign_in(visit.address, typed).await {
+        Ok(session) if unsent::carried(&visit, &form).is_some() => unsent::offer_again(visit, &form, &session).await,
         Ok(session) => visit.enter(&session, form.text("next")),
         Err(refusal) => sign_in_page(visit, form.refused(refusal)?).await,
     }

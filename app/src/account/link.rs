@@ -36,7 +36,11 @@ pub async fn forgot_page(visit: Visit, form: Form) -> Reply {
             None,
         );
     };
-    visit.page(title).narrow().render(view! { <h1>{title}</h1> {ui::notice(Tone::Info, said)} })
+    visit.page(title).narrow().render(view! {
+        <h1>{title}</h1>
+        {ui::notice(Tone::Info, said)}
+        {ui::back("/sign-in", lang.pick("로그인으로", "Back to signing in"))}
+    })
 }
 
 pub async fn forgot(visit: Visit, form: Form) -> Reply {
@@ -85,7 +89,8 @@ pub async fn verify_page(visit: Visit, Path(secret): Path<String>, form: Form) -
 
 pub async fn verify(visit: Visit, Path(secret): Path<String>) -> Reply {
     visit.engine.verify_email(visit.address, secret).await.map_err(name_dead_link)?;
-    redirect("/account?done=verified")
+    // A mail app often opens links in a browser of its own, where nobody is signed in.
+    redirect(if visit.caller.identity.is_some() { "/account?done=verified" } else { "/sign-in?done=verified" })
 }
 
 pub async fn set_up_page(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {

@@ -5,6 +5,7 @@ mod entry;
 mod erase;
 mod link;
 mod overview;
+mod unsent;
 
 use axum::Router;
 use axum::routing::{get, post};
@@ -14,6 +15,7 @@ use usher_domain::account::Purpose;
 
 pub use demo::demo_entry;
 pub use overview::overview;
+pub use unsent::keep_unsent;
 
 use crate::page::{Reply, Visit};
 use crate::ui::{Form, Html};
@@ -34,11 +36,11 @@ pub fn routes(site: &Site) -> Router {
     if site.demo { router.route("/demo/{role}", get(demo::enter)) } else { router }
 }
 
-/// A page that is one short form, which posts to its own address.
+/// A page that is one short form, which posts to its own address. The sign-in form may stand in for another page.
 fn form_page(visit: &Visit, title: &str, form: &Form, (fields, action): (Html, &str), below: Option<Html>) -> Reply {
     visit.page(title).narrow().refused(form.refusal()).render(view! {
         <h1>{title}</h1>
-        <form class="card stack" method="post">
+        <form class="card stack" method="post" action=form.has(unsent::UNSENT).then_some("/sign-in")>
             {form.summary()}
             {fields}
             <button class="button primary block">{action}</button>

@@ -19,7 +19,15 @@ pub async fn show(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     let (lang, concert) = (visit.lang, visit.engine.concert(&visit.caller, id).await?);
     let (summary, zone) = (&concert.summary, time::zone(&concert.summary.zone_id)?);
     let line_opens = summary.queue_opens_at.and_then(|at| Deadline::ahead(at, visit.engine.now()));
-    let draft = lang.pick("미리보기입니다. 아직 공개되지 않았습니다.", "This is a preview. Buyers cannot see it yet.");
+    let draft = (!summary.published).then(|| {
+        view! {
+            <p class="notice warn" role="status">
+                {lang.pick("미리보기입니다. 아직 공개되지 않았습니다. ", "This is a preview. Buyers cannot see it yet. ")}
+                <a href=format!("/admin/concerts/{id}")>{lang.pick("공개하러 가기", "Go and publish it")}</a>
+            </p>
+        }
+        .html()
+    });
     let about = (!concert.description.is_empty()).then(|| {
         view! {
             <section class="card stack">
@@ -31,7 +39,7 @@ pub async fn show(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     let dates: Vec<_> = concert.dates.iter().map(|date| date_line(date, &zone, lang)).collect();
 
     visit.page(&summary.name).refresh(line_opens.map(|at| at.seconds_left().min(REFRESH_SECONDS))).render(view! {
-        {(!summary.published).then(|| ui::notice(Tone::Warn, draft))}
+        {draft}
         <div class="poster hero" style=hue(id)>
             <p>{&*summary.artist}</p>
             <h1>{&*summary.name}</h1>
@@ -118,6 +126,9 @@ fn way_in(visit: &Visit, concert: &ConcertDetail, too_early: bool) -> Html {
         Ok(_) => {
             let label = match visit.engine.known_standing(&visit.caller, id) {
                 Some(_) => lang.pick("내 순서로 돌아가기", "Back to my place in line"),
+                None if concert.summary.seats_left == 0 => {
+                    lang.pick("취소표 기다리기", "Join the line for returned seats")
+                }
                 None => lang.pick("예매하기", "Join the line"),
             };
             view! {

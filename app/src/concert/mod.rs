@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use usher_domain::concert::ConcertRow;
 use usher_domain::{ConcertId, Instant, Lang};
 
-pub use terms::draw;
+pub use terms::{draw, fees};
 
 use crate::ui::{self, Html, ToHtml, Tone};
 

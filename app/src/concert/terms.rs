@@ -16,12 +16,6 @@ pub fn terms(concert: &ConcertDetail, lang: Lang) -> Html {
         true => lang.pick("공연 시작 전까지 전액", "In full, until the start"),
         false => lang.pick("공연 시작 전까지", "Until the start"),
     };
-    let fee = |&RefundFee { within_days: days, percent }: &RefundFee| match lang {
-        Lang::Korean => format!("공연 {days}일 이내 {percent}%"),
-        _ if days == 1 => format!("{percent}% in the last day"),
-        _ => format!("{percent}% in the last {days} days"),
-    };
-    let fees = concert.refund_fees.iter().rev().map(|each| (lang.pick("환불 수수료", "Refund fee"), fee(each)));
     let lines = [
         (lang.pick("1인당 (회차별)", "Each buyer, each date"), text::seats(concert.seats_per_buyer, lang)),
         (lang.pick("결제 제한 시간", "Time to pay"), hold),
@@ -30,10 +24,20 @@ pub fn terms(concert: &ConcertDetail, lang: Lang) -> Html {
     view! {
         <section class="card stack">
             <h2>{lang.pick("예매 안내", "Good to know")}</h2>
-            {ui::facts(lines.into_iter().chain(fees))}
+            {ui::facts(lines.into_iter().chain(fees(&concert.refund_fees, lang)))}
         </section>
     }
     .html()
+}
+
+/// Each refund fee as a name and a value, in the order in which they begin.
+pub fn fees(fees: &[RefundFee], lang: Lang) -> impl Iterator<Item = (&'static str, String)> {
+    let fee = move |&RefundFee { within_days: days, percent }: &RefundFee| match lang {
+        Lang::Korean => format!("공연 {days}일 이내 {percent}%"),
+        _ if days == 1 => format!("{percent}% in the last day"),
+        _ => format!("{percent}% in the last {days} days"),
+    };
+    fees.iter().rev().map(move |each| (lang.pick("환불 수수료", "Refund fee"), fee(each)))
 }
 
 /// `arrival` is the reader's own number, if they are in line.

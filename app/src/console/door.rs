@@ -2,8 +2,9 @@
 
 use axum::extract::Path;
 use leptos::prelude::*;
+use usher_domain::concert::Event;
 use usher_domain::ticket::{Admission, CheckInForm, Ticket};
-use usher_domain::{Code, DateId, Lang, Refusal, TicketId};
+use usher_domain::{Code, DateId, Fault, Lang, Refusal, TicketId};
 use usher_engine::Attendee;
 use usher_engine::zone::Zone;
 
@@ -11,6 +12,7 @@ use super::draft::once;
 use super::frame::frame;
 use super::widgets::{all, heading};
 use crate::page::{Reply, Visit};
+use crate::text::grouped;
 use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, submit};
 use crate::ui::{self, Form, Html, ToHtml, Tone, time};
@@ -19,11 +21,11 @@ pub async fn choose(visit: Visit) -> Reply {
     let lang = visit.lang;
     let mut dates = Vec::new();
     for (id, event) in visit.engine.door_dates(&visit.caller)? {
-        let when = time::long(event.starts_at, &time::zone(&event.zone_id)?, lang);
+        let zone = time::zone(&event.zone_id)?;
         let date = view! {
             <a class="card stack tight" href=format!("/admin/door/{id}")>
                 <h2>{&*event.name}</h2>
-                <p>{when}</p>
+                <p class="row">{when(&visit, &event, &zone)}</p>
                 <p class="muted">{&*event.venue}</p>
             </a>
         };
@@ -47,26 +49,45 @@ pub async fn answer(visit: Visit, Path(date): Path<DateId>, form: Form) -> Reply
     let verdict = match form.text("do") {
         "undo" => door.undo(form.text("ticket").parse().or(Err(Code::InvalidRequest))?).await,
         "find" if Ticket::id_in(code).is_none() => door.find(code).await,
+        "count" => door.count().await,
         _ => door.check_in(&form).await,
     };
-    door.page(verdict.unwrap_or_else(|refusal| door.refused(&refusal, code)))
+    match verdict {
+        Ok(verdict) => door.page(verdict),
+        Err(refusal) => door.page(door.refused(&refusal, code).await),
+    }
+}
+
+/// A door opened for the wrong day lets that day's tickets in, and turns away today's.
+fn when(visit: &Visit, event: &Event, zone: &Zone) -> Html {
+    let (lang, day) = (visit.lang, |at| zone.local(at).date());
+    let badge = match day(event.starts_at.into()) == day(visit.engine.now()) {
+        true => ui::badge(Tone::Good, lang.pick("오늘", "Today")),
+        false => ui::badge(Tone::Warn, lang.pick("오늘 아님", "Not today")),
+    };
+    view! { {time::long(event.starts_at, zone, lang)} {badge} }.html()
 }
 
 struct Door<'a> {
     visit: &'a Visit,
     lang: Lang,
     date: DateId,
-    name: usher_domain::Text,
-    when: String,
+    event: Event,
     zone: Zone,
 }
 
 impl<'a> Door<'a> {
     fn open(visit: &'a Visit, date: DateId) -> Result<Self, Refusal> {
         let dates = visit.engine.door_dates(&visit.caller)?;
-        let (_, event) = dates.into_iter().find(|(id, _)| *id == date).ok_or(Code::ResourceNotFound)?;
+        let (_, event) = dates.into_iter().find(|(id, _)| *id == date).ok_or_else(|| {
+            let fault = Fault::new(
+                "입장을 받지 않는 회차입니다. 취소되었거나 이미 끝났습니다.",
+                "This date lets nobody in: it was cancelled, or it is over.",
+            );
+            Refusal::from(Code::ResourceNotFound).because("dateId", fault)
+        })?;
         let (lang, zone) = (visit.lang, time::zone(&event.zone_id)?);
-        Ok(Self { visit, lang, date, when: time::long(event.starts_at, &zone, lang), name: event.name, zone })
+        Ok(Self { visit, lang, date, event, zone })
     }
 
     /// With the form's key, a request whose reply was lost is a yes again, not a second entry.
@@ -75,7 +96,20 @@ impl<'a> Door<'a> {
         let Admission { ticket_id, name, place: seat, .. } =
             self.visit.engine.check_in(&once(self.visit, form)?, wanted).await?;
         let seat = seat.map(|seat| seat_name(&seat, self.lang)).unwrap_or_default();
-        Ok(all([verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]), self.undo_button(ticket_id)]))
+        // A party that was found by name comes in one after another. The entry stands even if this search fails.
+        let party = match form.has("name") {
+            true => self.find(form.text("name")).await.ok(),
+            false => None,
+        };
+        let yes = verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]);
+        Ok(all([yes, party.unwrap_or_else(|| self.undo_button(ticket_id))]))
+    }
+
+    async fn count(&self) -> Result<Html, Refusal> {
+        let (used, sold) = self.visit.engine.turnout(&self.visit.caller, self.date).await?;
+        let (used, sold, now) = (grouped(used), grouped(sold), time::clock(self.visit.engine.now(), &self.zone));
+        let detail = self.lang.pick(format!("{now}까지 입장한 티켓"), format!("Tickets let in by {now}"));
+        Ok(verdict("neither", &format!("{used} / {sold}"), &[&detail]))
     }
 
     async fn undo(&self, ticket: TicketId) -> Result<Html, Refusal> {
@@ -91,11 +125,11 @@ impl<'a> Door<'a> {
                 self.lang.pick("이 회차에 그런 코드나 이름이 없습니다.", "This date has no such code or name.");
             return Ok(verdict("no", self.lang.pick("티켓 없음", "No ticket found"), &[detail, name]));
         }
-        Ok(view! { <ul class="card plain divided found">{all(found.iter().map(|holder| self.holder(holder)))}</ul> }
+        Ok(view! { <ul class="card plain divided found">{all(found.iter().map(|holder| self.holder(holder, name)))}</ul> }
             .html())
     }
 
-    fn holder(&self, Attendee { ticket, name, place: seat, .. }: &Attendee) -> Html {
+    fn holder(&self, Attendee { ticket, name, place: seat, .. }: &Attendee, sought: &str) -> Html {
         let lang = self.lang;
         let (entered, action) = match ticket.checked_in_at {
             Some(at) => {
@@ -103,7 +137,7 @@ impl<'a> Door<'a> {
                 (Some(ui::badge(Tone::Warn, &entered)), self.undo_button(ticket.id))
             }
             None => {
-                let fields = [("code", &*ticket.code), ("key", &ui::retry_key())];
+                let fields = [("code", &*ticket.code), ("key", &ui::retry_key()), ("name", sought)];
                 (None, act("admit", &fields, lang.pick("입장 처리", "Check in"), "primary"))
             }
         };
@@ -116,8 +150,24 @@ impl<'a> Door<'a> {
         .html()
     }
 
-    fn refused(&self, refusal: &Refusal, code: &str) -> Html {
+    /// Says whose ticket it is, which is what settles an argument at the door.
+    async fn refused(&self, refusal: &Refusal, code: &str) -> Html {
         let lang = self.lang;
+        let holder = match refusal.code {
+            Code::AlreadyCheckedIn | Code::TicketRefunded | Code::WrongDate => {
+                self.visit.engine.holder_at_door(&self.visit.caller, code).await.ok()
+            }
+            _ => None,
+        };
+        let about = holder.and_then(|Attendee { name, place: seat, event, .. }| match refusal.code {
+            Code::WrongDate => Some(format!(
+                "{} · {}",
+                event.name,
+                time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)
+            )),
+            _ => Some(format!("{name} · {}", seat_name(&seat, lang))),
+        });
+        let about = about.as_deref().unwrap_or(refusal.message(lang));
         if let Some((at, ticket)) = refusal.checked_in_at.zip(Ticket::id_in(code)) {
             let first = format!("{} {}", lang.pick("첫 입장", "First entry"), time::stamp(at, &self.zone));
             let undo = confirm(
@@ -128,7 +178,7 @@ impl<'a> Door<'a> {
                 ),
                 self.undo_button(ticket),
             );
-            return all([verdict("no", lang.pick("이미 입장함", "Already used"), &[&first]), undo]);
+            return all([verdict("no", lang.pick("이미 입장함", "Already used"), &[about, &first]), undo]);
         }
         let (kind, korean, english) = match refusal.code {
             Code::TicketRefunded => ("no", "환불된 티켓", "Refunded"),
@@ -136,7 +186,7 @@ impl<'a> Door<'a> {
             Code::ResourceNotFound => ("no", "티켓이 아님", "Not a ticket"),
             _ => ("neither", "확인하지 못함", "Not checked"),
         };
-        verdict(kind, lang.pick(korean, english), &[refusal.message(lang)])
+        verdict(kind, lang.pick(korean, english), &[about])
     }
 
     fn undo_button(&self, ticket: TicketId) -> Html {
@@ -150,19 +200,21 @@ impl<'a> Door<'a> {
         let lost = lang.pick("서버가 응답하지 않습니다. 다시 시도해 주세요.", "The server did not answer. Try again.");
         let content = view! {
             {ui::back("/admin/door", lang.pick("다른 회차", "Another date"))}
-            <div><h1>{&*self.name}</h1> <p class="muted">{self.when.as_str()}</p></div>
+            <div><h1>{&*self.event.name}</h1> <p class="row muted">{when(self.visit, &self.event, &self.zone)}</p></div>
             <div id="answer" class="stack" aria-live="assertive">
                 {answer}
                 <input type="hidden" name="key" form="entry" value=ui::retry_key() />
             </div>
             <template id="lost">{verdict("neither", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
+            <template id="checking"><p class="notice info">{lang.pick("확인 중…", "Checking…")}</p></template>
             {self.camera()}
             <form id="entry" method="post" class="row end">
                 <div class="grow">{field.required().text()}</div>
                 {submit("find", lang.pick("확인", "Check"), "primary")}
             </form>
+            {act("count", &[], lang.pick("입장 인원 보기", "How many are in?"), "quiet")}
         };
-        self.visit.page(&self.name).narrow().stylesheet("console.css").script("door.js").render(content.html())
+        self.visit.page(&self.event.name).narrow().stylesheet("console.css").script("door.js").render(content.html())
     }
 
     fn camera(&self) -> Html {

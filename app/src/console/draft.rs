@@ -8,7 +8,7 @@ use usher_engine::zone::Zone;
 
 use super::widgets::all;
 use crate::page::Visit;
-use crate::ui::{Form, Html};
+use crate::ui::{Form, Html, whole_number};
 
 /// Before a field's name, this names the digest of what the field showed when the page was made.
 const WAS: &str = "was.";
@@ -59,7 +59,30 @@ pub fn changed_number(form: &Form, name: &str, checks: &mut Checks) -> Option<i6
 }
 
 pub fn number(form: &Form, name: &str, checks: &mut Checks) -> i64 {
-    checks.take(name, form.optional_number(name).and_then(|number| number.ok_or_else(Fault::required)))
+    or_refused(name, whole_number(form.text(name)), checks)
+}
+
+/// For a number that cannot be read, notes why and gives one that every rule refuses. The engine then changes
+/// nothing, and says what else is wrong; see [`with_misread`].
+pub fn or_refused(name: &str, read: Result<i64, Fault>, checks: &mut Checks) -> i64 {
+    read.unwrap_or_else(|fault| {
+        checks.fail(name, fault);
+        -1
+    })
+}
+
+/// The engine's refusal, with the faults of the numbers that could not be read in place of its own.
+pub fn with_misread(mut refusal: Refusal, misread: Checks) -> Refusal {
+    if refusal.code != Code::InvalidRequest {
+        return refusal;
+    }
+    for (name, fault) in misread.finish().err().into_iter().flat_map(|misread| misread.faults) {
+        match refusal.faults.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, engines)) => *engines = fault,
+            None => refusal.faults.push((name, fault)),
+        }
+    }
+    refusal
 }
 
 /// Browsers send each line break as CR LF.
@@ -92,7 +115,8 @@ pub fn rows_in(form: &Form, list: &str) -> usize {
 /// Drops the blank rows of these lists and closes the gaps, so that the engine's numbering is the page's.
 pub fn tidy(form: &Form, lang: Lang, lists: &[&str]) -> Result<Form, Refusal> {
     if form.pairs().count() > MOST_FIELDS {
-        return Err(Code::TooLarge.into());
+        let fault = Fault::new("입력 칸이 너무 많습니다.", "This form has too many rows.");
+        return Err(Refusal::from(Code::TooLarge).because("form", fault));
     }
     let loose = form.pairs().filter(|(name, _)| lists.iter().all(|list| in_list(name, list).is_none()));
     let mut tidied = loose.fold(Form::new(lang), |tidied, (name, value)| tidied.with(name, value));

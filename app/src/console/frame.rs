@@ -23,7 +23,10 @@ const PLACES: &[(&str, &str, &str, Rule)] = &[
     ("/admin/journal", "작업 기록", "Journal", Caller::organiser),
 ];
 
+const PLACES_IN_A_LINE: usize = 3;
+
 pub const REPEATED: &str = "repeated";
+pub const STRANGER: &str = "stranger";
 
 /// What `?done=` can say.
 const DONE: &[(&str, &str, &str)] = &[
@@ -51,6 +54,11 @@ const DONE: &[(&str, &str, &str)] = &[
     ("called-off", "강연을 취소했습니다.", "The lecture is called off."),
     ("signed-up", "신청했습니다.", "They have a place."),
     ("waitlisted", "대기자로 등록했습니다.", "They are on the waitlist."),
+    (
+        STRANGER,
+        "등록했지만 명부에 없는 사번입니다. 앞자리 0을 빠뜨리지 않았는지 확인하고, 잘못이면 아래에서 빼 주세요.",
+        "Added, but the roster has no such number. Check its leading zeros, and remove it below if it is a slip.",
+    ),
     ("removed", "명단에서 뺐습니다.", "They are off the list."),
     (
         REPEATED,
@@ -72,11 +80,16 @@ pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
         view! { <a href=path aria-current=visit.path().starts_with(path).then_some("true")>{label}</a> }
     };
     let links: Vec<_> = places(visit).map(link).collect();
+    // On a phone a long menu would fill a third of the screen. The style shows it when the sibling before it is open.
+    let fold = (links.len() > PLACES_IN_A_LINE).then(|| {
+        let current = places(visit).find(|(path, _)| visit.path().starts_with(path)).map(|(_, label)| label);
+        view! { <details><summary>{lang.pick("메뉴", "Menu")} <span class="muted">{current}</span></summary></details> }
+    });
     let done = DONE.iter().find(|(what, ..)| !form.has("do") && visit.just_did(what));
-    let tone = |what| if what == REPEATED { Tone::Warn } else { Tone::Good };
+    let tone = |what| if matches!(what, REPEATED | STRANGER) { Tone::Warn } else { Tone::Good };
     let page = view! {
         <div class="console">
-            <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav>
+            <div class="menu">{fold} <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav></div>
             <div class="stack loose">
                 {done.map(|&(what, korean, english)| ui::notice(tone(what), lang.pick(korean, english)))}
                 {form.summary()}
@@ -84,7 +97,7 @@ pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
             </div>
         </div>
     };
-    visit.page(title).stylesheet("console.css").refused(form.refusal()).render(page.html())
+    visit.page(title).stylesheet("console.css").script("console.js").refused(form.refusal()).render(page.html())
 }
 
 fn places(visit: &Visit) -> impl Iterator<Item = (&'static str, &'static str)> {

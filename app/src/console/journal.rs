@@ -1,11 +1,12 @@
 //! The record of who did what.
 
+use usher_domain::Lang;
 use usher_domain::journal::Action;
-use usher_domain::{AccountId, Lang};
+use usher_engine::DeedRow;
 
 use super::frame::frame;
-use super::staff;
-use super::widgets::{all, heading, hint, link, over, paging, table, text};
+use super::widgets::{all, heading, hint, over, paging, table, text};
+use super::{people, staff};
 use crate::page::{Reply, Visit};
 use crate::text::{grouped, seats, won};
 use crate::ui::{self, Form, Html, time};
@@ -16,15 +17,10 @@ pub async fn show(visit: Visit) -> Reply {
     let rows = deeds.contents.iter().map(|row| {
         let who = row.actor_name.as_deref().unwrap_or(lang.pick("서버 관리자", "The server's operator"));
         let deed = &row.deed;
-        [
-            text(wording(deed.action, lang)),
-            subject(deed.action, &deed.subject, lang),
-            text(who),
-            text(time::stamp(deed.at, zone)),
-        ]
+        [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject(row, lang), text(who)]
     });
     let title = lang.pick("작업 기록", "Journal");
-    let headings = lang.pick(["작업", "대상", "작업자", "시각"], ["What", "To what", "Who", "When"]);
+    let headings = lang.pick(["작업", "대상", "작업자"], ["What", "To what", "Who"]);
     let content = [
         heading(title, [hint(zone.name())]),
         table(headings, rows, lang.pick("아직 기록이 없습니다.", "Nothing has been done yet.")),
@@ -33,24 +29,23 @@ pub async fn show(visit: Visit) -> Reply {
     frame(&visit, title, &Form::new(lang), all(content))
 }
 
-/// The journal knows people by id alone, which leads to their page.
-fn subject(action: Action, stored: &str, lang: Lang) -> Html {
-    let (first, detail) = stored.split_once(": ").unwrap_or((stored, ""));
-    let Ok(id) = first.parse::<AccountId>() else {
-        return text(spell_out(action, stored, lang).unwrap_or_else(|| stored.to_owned()));
+/// People and dates are stored by id, and shown as they are today.
+fn subject(DeedRow { deed, person_name, event, .. }: &DeedRow, lang: Lang) -> Html {
+    let stored = &*deed.subject;
+    let Some((id, name)) = deed.person().zip(person_name.as_ref()) else {
+        let when =
+            event.as_ref().and_then(|event| Some(time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)));
+        return text(spell_out(deed.action, stored, when.as_deref(), lang).unwrap_or_else(|| stored.to_owned()));
     };
-    let person = format!("{} …{}", lang.pick("회원", "Person"), &first[first.len() - 6..]);
+    let (_, detail) = stored.split_once(": ").unwrap_or_default();
     let detail =
         money(detail, lang).or_else(|| staff::stored_role(detail).map(|role| staff::role_name(role, lang).into()));
-    over(link(&format!("/admin/people/{id}"), &person), &detail.unwrap_or_default())
+    over(people::link_to(id, name, lang), &detail.unwrap_or_default())
 }
 
 /// Subjects are stored in signs that belong to no language. `None` for one that reads well as it is.
-fn spell_out(action: Action, stored: &str, lang: Lang) -> Option<String> {
-    let date = |stored: &str| {
-        let (concert, id) = stored.rsplit_once(" #")?;
-        Some(format!("{concert} · {} {id}", lang.pick("회차 ID", "date ID")))
-    };
+fn spell_out(action: Action, stored: &str, when: Option<&str>, lang: Lang) -> Option<String> {
+    let date = |stored: &str| Some(format!("{} · {}", stored.rsplit_once(" #")?.0, when?));
     let ticket = |stored: &str| Some(format!("{} {}", lang.pick("티켓", "Ticket"), stored.strip_prefix('#')?));
     match action {
         Action::AddDate | Action::EditDate | Action::CancelDate => date(stored),
@@ -144,12 +139,12 @@ mod tests {
                 "▶ Play · paused · 1,000 inside at once, batch size 50 · “Back ▶ soon”",
             ),
             (Action::SteerQueue, "Noon ▶ 100/100", "Noon · admitting · 100 inside at once, batch size 100"),
-            (Action::BlockSeats, "A × B #2 #1 × 4", "A × B #2 · date ID 1 · 4 seats"),
+            (Action::BlockSeats, "A × B #2 #1 × 4", "A × B #2 · Sat 1 May · 4 seats"),
             (Action::Refund, "#7: ₩50000", "Ticket 7 · ₩50,000"),
             (Action::IssueVouchers, "Fans: 3 × ₩10000", "Fans: 3 × ₩10,000"),
             (Action::ImportRoster, "50000", "50,000 people"),
         ] {
-            assert_eq!(spell_out(action, stored, Lang::English).as_deref(), Some(shown));
+            assert_eq!(spell_out(action, stored, Some("Sat 1 May"), Lang::English).as_deref(), Some(shown));
         }
     }
 }

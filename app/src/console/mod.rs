@@ -16,8 +16,8 @@ mod staff;
 mod vouchers;
 mod widgets;
 
-use axum::Router;
 use axum::routing::get;
+use axum::{Router, middleware};
 
 pub fn routes() -> Router {
     Router::new()
@@ -35,4 +35,5 @@ pub fn routes() -> Router {
         .route("/admin/staff", get(staff::show).post(staff::change))
         .route("/admin/keys", get(keys::show).post(keys::change))
         .route("/admin/journal", get(journal::show))
+        .route_layer(middleware::from_fn(crate::account::keep_unsent))
 }

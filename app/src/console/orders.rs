@@ -27,12 +27,27 @@ pub async fn list(visit: Visit) -> Reply {
         let [order, event, amount, state] = cells(&sold.order, lang)?;
         rows.push([order, over(buyer, sold.email.as_deref().unwrap_or_default()), event, amount, state]);
     }
+    // Buyers quote the number on their receipt. The same digits may be part of an address, so that search stays.
+    if let Ok(id) = asked(&visit, "q").trim().trim_start_matches('#').parse()
+        && let Ok(order) = visit.engine.order(&visit.caller, id).await
+        && found.is_first
+        && found.contents.iter().all(|sold| sold.order.key != id)
+        && !order.tickets.is_empty()
+    {
+        let buyer = visit.engine.profile(&visit.caller, order.user_id).await?;
+        let buyer = over(people::link_to(buyer.user_id, &buyer.name, lang), buyer.email.as_deref().unwrap_or_default());
+        let [order, event, amount, state] = cells(&order, lang)?;
+        rows.insert(0, [order, buyer, event, amount, state]);
+    }
     let title = lang.pick("주문", "Orders");
     let headings =
         lang.pick(["주문", "구매자", "공연", "금액", "상태"], ["Order", "Buyer", "Concert", "Amount", "State"]);
     let content = [
         heading(title, None),
-        search(&visit, lang.pick("이름, 이메일 또는 티켓 코드", "Name, e-mail or ticket code")),
+        search(
+            &visit,
+            lang.pick("이름, 이메일, 예매 번호 또는 티켓 코드", "Name, e-mail, booking number or ticket code"),
+        ),
         table(headings, rows, lang.pick("주문이 없습니다.", "No orders found.")),
         all(ui::pager(&visit, &found)),
     ];

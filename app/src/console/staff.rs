@@ -62,7 +62,9 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
                 "추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다.",
                 "Added. Pass on this link, where they choose a password. It works once, for a day.",
             );
-            page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(explanation, &link))).await
+            let mailed = visit.lang.pick(" 메일로도 보냈습니다.", " It is also being mailed to them.");
+            let explanation = [explanation, if engine.site().sends_mail { mailed } else { "" }].concat();
+            page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(&explanation, &link))).await
         }
         Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,
     }

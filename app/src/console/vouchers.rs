@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use usher_domain::funding::{BatchRow, IssuedVouchers, VoucherForm};
+use usher_domain::input::Checks;
 use usher_domain::{Code, Lang, Won};
 
-use super::draft::is_repeat;
+use super::draft::{is_repeat, number, with_misread};
 use super::frame::{REPEATED, frame};
 use super::widgets::{all, card, fields, heading, over, paging, post, row, table, text};
 use crate::page::{Reply, Visit};
@@ -24,16 +25,15 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     if is_repeat(&visit, &form).await? {
         return done("/admin/vouchers", REPEATED);
     }
-    let issued = async {
-        let (amount, count) = (Won(form.number("amount")?), form.number("count")?);
-        visit
-            .engine
-            .issue_vouchers(&visit.caller, VoucherForm { label: form.text("label").into(), amount, count })
-            .await
-    };
-    match issued.await {
+    let mut checks = Checks::default();
+    let (amount, count) = (Won(number(&form, "amount", &mut checks)), number(&form, "count", &mut checks));
+    match visit
+        .engine
+        .issue_vouchers(&visit.caller, VoucherForm { label: form.text("label").into(), amount, count })
+        .await
+    {
         Ok(batch) => page(&visit, &Form::new(visit.lang).with("do", "issue"), Some(codes(&batch, visit.lang))).await,
-        Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,
+        Err(refusal) => page(&visit, &form.refused(with_misread(refusal, checks))?, None).await,
     }
 }
 

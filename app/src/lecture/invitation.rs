@@ -5,12 +5,18 @@ use leptos::prelude::*;
 use usher_domain::account::{Employee, Purpose};
 use usher_domain::{Code, Fault, Lang, Refusal};
 
-use crate::page::{Reply, Visit, with_query};
+use crate::page::{Failure, Reply, Visit, redirect, with_query};
 use crate::ui::action::{act, submit};
 use crate::ui::{self, Form, Html, ToHtml};
 
 pub async fn show(visit: Visit, Path(secret): Path<String>) -> Reply {
-    page(&visit, &secret, &Form::new(visit.lang)).await
+    match page(&visit, &secret, &Form::new(visit.lang)).await {
+        // The invitation is the only link to the site that many employees keep.
+        Err(Failure(refusal)) if refusal.code == Code::ResourceNotFound && visit.caller.trainee().is_some() => {
+            redirect("/lectures")
+        }
+        reply => reply,
+    }
 }
 
 pub async fn accept(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {

@@ -3,26 +3,41 @@
 use axum::extract::Query;
 use leptos::prelude::*;
 use usher_domain::lecture::Lecture;
-use usher_domain::{Page, PageQuery, Refusal};
+use usher_domain::{LectureId, Page, PageQuery, Refusal};
 
-use super::{card, cards, path, places, tabbed};
+use super::one::position_text;
+use super::{card, cards, explain_forbidden, path, placed, places, tabbed};
 use crate::page::{Reply, Visit, with_query};
 use crate::text::grouped;
-use crate::ui::{self, Html, ToHtml, fresh};
+use crate::ui::{self, Form, Html, ToHtml, Tone, fresh};
 
 const LECTURES_A_PAGE: i64 = 100;
 const RANKED: usize = 10;
 
 pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
-    let (lang, lectures) = (visit.lang, listed(&visit, query)?);
-    let source =
-        with_query("/lectures/board", &[("lastKey", &query.last_key.map(|key| key.to_string()).unwrap_or_default())]);
-    let content = view! { {fresh::whole(source, both(&visit, &lectures)?, lang)} {ui::pager(&visit, &lectures)} };
+    let (lang, lectures) = (visit.lang, listed(&visit, query).map_err(explain_forbidden)?);
+    let mine = mine(&visit, &lectures).await?;
+    let last_key = query.last_key.map(|key| key.to_string()).unwrap_or_default();
+    // The address carries the reader's places, so that the updates need no query.
+    let ids: Vec<_> = mine.iter().map(LectureId::to_string).collect();
+    let source = with_query("/lectures/board", &[("lastKey", &last_key), ("mine", &ids.join(" "))]);
+    let content =
+        view! { {fresh::whole(source, both(&visit, &lectures, &mine)?, lang)} {ui::pager(&visit, &lectures)} };
     tabbed(&visit, lang.pick("강연", "Lectures"), content.html())
 }
 
-pub async fn board(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
-    fresh::part(both(&visit, &listed(&visit, query)?)?)
+pub async fn board(visit: Visit, Query(query): Query<PageQuery>, form: Form) -> Reply {
+    let mine: Vec<_> = form.text("mine").split(' ').filter_map(|id| id.parse().ok()).collect();
+    fresh::part(both(&visit, &listed(&visit, query)?, &mine)?)
+}
+
+/// Those of these lectures where the reader has a place.
+async fn mine(visit: &Visit, lectures: &Page<Lecture>) -> Result<Vec<LectureId>, Refusal> {
+    let Some(trainee) = visit.caller.trainee() else { return Ok(Vec::new()) };
+    let latest = PageQuery { size: Some(LECTURES_A_PAGE), last_key: None };
+    let applied = visit.engine.applications_of(&visit.caller, trainee, false, latest).await?.contents;
+    let is_listed = |id: &LectureId| lectures.contents.iter().any(|lecture| lecture.id == *id);
+    Ok(applied.iter().map(|enrolment| enrolment.lecture.id).filter(is_listed).collect())
 }
 
 /// Soonest first, and those that have begun last.
@@ -33,9 +48,15 @@ fn listed(visit: &Visit, query: PageQuery) -> Result<Page<Lecture>, Refusal> {
     Ok(page)
 }
 
-fn both(visit: &Visit, lectures: &Page<Lecture>) -> Result<Html, Refusal> {
+fn both(visit: &Visit, lectures: &Page<Lecture>, mine: &[LectureId]) -> Result<Html, Refusal> {
     let lang = visit.lang;
-    let list = lectures.contents.iter().map(|lecture| card(visit, lecture, places(visit, lecture))).collect();
+    let awaited = visit.caller.trainee().map(|trainee| visit.engine.awaited_by(&visit.caller, trainee)).transpose()?;
+    let badge = |lecture: &Lecture| match awaited.iter().flatten().find(|(other, _)| other.id == lecture.id) {
+        Some(&(_, position)) => ui::badge(Tone::Info, &position_text(position, lang)),
+        None if mine.contains(&lecture.id) => placed(lang),
+        None => places(visit, lecture),
+    };
+    let list = lectures.contents.iter().map(|lecture| card(visit, lecture, badge(lecture))).collect();
     Ok(view! {
         <div class="split">
             <section class="stack">

@@ -19,7 +19,7 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
         engine.applications_of(caller, trainee, true, PageQuery { size: Some(LECTURES_A_PAGE), ..query }).await?;
     let placed = |Enrolment { lecture, .. }: &Enrolment| match lecture.called_off || lecture.has_begun(engine.now()) {
         true => card(&visit, lecture, places(&visit, lecture)),
-        false => card(&visit, lecture, ui::badge(Tone::Good, lang.pick("신청 완료", "You have a place"))),
+        false => card(&visit, lecture, super::placed(lang)),
     };
     let waiting = |(lecture, position): &(Lecture, usize)| {
         card(&visit, lecture, ui::badge(Tone::Info, &position_text(*position, lang)))

@@ -8,8 +8,8 @@ mod one;
 use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
-use usher_domain::LectureId;
 use usher_domain::lecture::Lecture;
+use usher_domain::{Code, Fault, Lang, LectureId, Refusal};
 
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
@@ -35,12 +35,26 @@ pub fn places(visit: &Visit, lecture: &Lecture) -> Html {
     match lecture.places_left() {
         _ if lecture.called_off => ui::badge(Tone::Bad, lang.pick("취소됨", "Called off")),
         _ if lecture.has_begun(visit.engine.now()) => ui::badge(Tone::Plain, lang.pick("신청 종료", "Closed")),
+        _ if !visit.engine.is_announced(lecture) => ui::badge(Tone::Info, lang.pick("공개 전", "Not listed yet")),
         0 => ui::badge(Tone::Warn, lang.pick("정원 마감", "Full")),
         left => {
             let unit = lang.pick("자리 남음", if left == 1 { " place left" } else { " places left" });
             ui::badge(Tone::Good, &(grouped(left) + unit))
         }
     }
+}
+
+/// Someone who signed up without their invitation is told what they lack.
+fn explain_forbidden(refusal: Refusal) -> Refusal {
+    let fault = Fault::new(
+        "강연은 직원만 볼 수 있습니다. 받은 초대 링크를 열거나, 담당자에게 요청해 주세요.",
+        "Lectures are for employees. Open your invitation link, or ask the organiser for one.",
+    );
+    if refusal.code == Code::Forbidden { refusal.because("traineeId", fault) } else { refusal }
+}
+
+fn placed(lang: Lang) -> Html {
+    ui::badge(Tone::Good, lang.pick("✓ 신청 완료", "✓ You have a place"))
 }
 
 fn path(id: LectureId) -> String {

@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use usher_domain::lecture::LectureDetail;
 use usher_domain::{Code, Lang, LectureId, Refusal};
 
-use super::{path, places, when};
+use super::{explain_forbidden, path, places, when};
 use crate::page::{Reply, Visit, redirect, with_query};
 use crate::text::grouped;
-use crate::ui::action::{act, confirm};
+use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, ToHtml, Tone, fresh};
 
 pub async fn show(visit: Visit, Path(id): Path<LectureId>) -> Reply {
@@ -34,6 +34,7 @@ pub async fn change(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Repl
         Err(refusal) if !matches!(refusal.code, Code::AlreadyApplied | Code::ResourceNotFound) => {
             page(&visit, id, Some(&refusal)).await
         }
+        _ if form.text("do") == "cancel" => done(&path(id), "canceled"),
         _ => redirect(path(id)),
     }
 }
@@ -44,7 +45,7 @@ pub fn position_text(position: usize, lang: Lang) -> String {
 }
 
 async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply {
-    let (lang, detail) = (visit.lang, visit.engine.lecture(&visit.caller, id).await?);
+    let (lang, detail) = (visit.lang, visit.engine.lecture(&visit.caller, id).await.map_err(explain_forbidden)?);
     let LectureDetail { lecture, text, .. } = &detail;
     let problem = refusal.map(|refusal| match refusal.code {
         Code::StateIsFull => lang.pick(
@@ -53,6 +54,8 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
         ),
         _ => refusal.message(lang),
     });
+    let gave_up = (visit.just_did("canceled") && !detail.applied && refusal.is_none())
+        .then(|| ui::notice(Tone::Good, lang.pick("신청을 취소했습니다.", "You gave up your place.")));
     let facts = ui::facts([
         (lang.pick("일시", "When"), when(visit, lecture)),
         (lang.pick("장소", "Where"), text.location.to_string()),
@@ -62,8 +65,9 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
         {ui::back("/lectures", lang.pick("전체 강연", "All lectures"))}
         <h1>{&*lecture.name}</h1>
         {problem.map(|problem| ui::notice(Tone::Bad, problem))}
+        {gave_up}
         <div class="card stack">{facts} {fresh::whole(format!("{}/standing", path(id)), panel(visit, &detail), lang)}</div>
-        <p class="prose">{&*text.content}</p>
+        <section class="card stack"><h2>{lang.pick("강연 소개", "About")}</h2> <p class="prose">{&*text.content}</p></section>
     };
     visit.page(&lecture.name).narrow().refused(refusal).render(content.html())
 }
@@ -95,7 +99,7 @@ fn choices(visit: &Visit, LectureDetail { lecture, applied, position, .. }: &Lec
         _ if lecture.has_begun(visit.engine.now()) => ui::notice(Tone::Info, Code::LectureClosed.message(lang)),
         _ if *applied => {
             let cancel = confirm(
-                lang.pick("신청 취소", "Cancel"),
+                lang.pick("신청 취소", "Cancel my place"),
                 lang.pick(
                     "대기자가 있으면 자리가 바로 넘어갑니다.",
                     "If someone is waiting, the place goes to them at once.",

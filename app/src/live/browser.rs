@@ -47,6 +47,13 @@ pub fn element<T: JsCast>(id: &str) -> Option<T> {
     document().get_element_by_id(id).map(JsCast::unchecked_into)
 }
 
+/// Shows that a press is being worked on, which on a slow network nothing else would.
+pub fn busy(is_busy: bool) {
+    if let Some(main) = element::<HtmlElement>("main") {
+        _ = main.set_attribute("aria-busy", if is_busy { "true" } else { "false" });
+    }
+}
+
 /// Moves the focus once the pending updates are on the page.
 pub async fn focus(id: &str) {
     TimeoutFuture::new(0).await;

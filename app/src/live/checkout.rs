@@ -58,7 +58,10 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
         event.prevent_default();
         let amount = browser::element::<HtmlInputElement>("amount").map(|input| input.value()).unwrap_or_default();
         browser::spawn(async move {
-            match ask(top_up(bill.reservation, amount, funds.get_untracked().key), lang).await {
+            browser::busy(true);
+            let answer = ask(top_up(bill.reservation, amount, funds.get_untracked().key), lang).await;
+            browser::busy(false);
+            match answer {
                 Ok(fresh) => {
                     let next = if fresh.balance < bill.amount { "amount" } else { "pay" };
                     problem.set(String::new());
@@ -76,7 +79,9 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
         }
         event.prevent_default();
         browser::spawn(async move {
+            browser::busy(true);
             if let Err(reason) = ask(pay(bill.reservation), lang).await {
+                browser::busy(false);
                 problem.set(reason);
             }
         });
@@ -108,7 +113,7 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
                     </button>
                 </form>
             </div>
-            <div class="card stack" hidden={seconds > 0}>
+            <div class="card stack lapsed" hidden={seconds > 0}>
                 {alert(if seconds == 0 { lapsed.to_owned() } else { String::new() })}
                 <a class="button primary block" href=paths::dates(bill.concert)>
                     {lang.pick("좌석 다시 고르기", "Choose seats again")}

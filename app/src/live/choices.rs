@@ -41,7 +41,7 @@ pub fn Choices(lang: Lang, concert: ConcertId, date: Option<DateId>, choices: Ve
         let sold_out = lang.pick("모든 좌석이 매진되었습니다.", "Every seat is sold.");
         view! {
             <p class="empty" hidden=!choices.is_empty()>{sold_out}</p>
-            <div class="stack">{choices.into_iter().map(|choice| link(choice, lang)).collect_view()}</div>
+            <div class="stack choices">{choices.into_iter().map(|choice| link(choice, lang)).collect_view()}</div>
         }
     }
 }

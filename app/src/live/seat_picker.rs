@@ -119,7 +119,9 @@ pub fn SeatPicker(
         event.prevent_default();
         browser::spawn(async move {
             let seats = picker.with_untracked(|picker| picker.chosen.clone());
+            browser::busy(true);
             if let Err(problem) = ask(hold_seats(at, seats), lang).await {
+                browser::busy(false);
                 picker.update(|picker| picker.problem = problem);
                 refresh(picker, at, lang).await;
             }

@@ -48,16 +48,23 @@ pub(super) fn explain(visit: &Visit, mut response: Response) -> Response {
 pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
     let (lang, code) = (visit.lang, refusal.code);
     if code == Code::Unauthenticated {
-        let unsent = if visit.is_post { "1" } else { "" };
+        let unsent = if visit.is_post() { "1" } else { "" };
         return redirect(with_query("/sign-in", &[("next", visit.here()), ("unsent", unsent)])).into_response();
     }
     let passes = matches!(code, Code::Busy | Code::RateLimited);
+    let is_dead_link = refusal.fault("link").is_some();
     let (title, detail) = match code {
         Code::ResourceNotFound if refusal.faults.is_empty() => (
             lang.pick("페이지를 찾을 수 없습니다", "There is no such page"),
             lang.pick("주소가 틀렸거나 더 이상 없는 페이지입니다.", "The address is wrong, or the page is gone.")
                 .to_owned(),
         ),
+        _ if is_dead_link => {
+            (lang.pick("쓸 수 없는 링크입니다", "This link no longer works"), ui::explain(refusal, lang))
+        }
+        Code::Forbidden => {
+            (lang.pick("이 계정으로는 할 수 없습니다", "Not with this account"), ui::explain(refusal, lang))
+        }
         _ if passes => (lang.pick("잠시만 기다려 주세요", "One moment, please"), ui::explain(refusal, lang)),
         _ => (lang.pick("요청을 처리하지 못했습니다", "That did not work"), ui::explain(refusal, lang)),
     };
@@ -68,6 +75,8 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
         let href = with_query("/sign-in", &[("next", visit.here())]);
         view! { <a class="button" href=href>{lang.pick("다른 계정으로 로그인", "Sign in with another account")}</a> }
     });
+    let sign_in = (is_dead_link && visit.caller.identity.is_none())
+        .then(|| view! { <a class="button primary" href="/sign-in">{lang.pick("로그인", "Sign in")}</a> });
     let content = view! {
         <div class="card stack waiting">
             <p class="eyebrow">{code.status()}</p>
@@ -75,11 +84,12 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
             <p class="muted">{detail}</p>
             {retry}
             {other_account}
+            {sign_in}
             <a class="button" href="/">{lang.pick("처음으로", "Go to the home page")}</a>
         </div>
     };
     // A waiting page that reloads by itself must not come to rest on a busy moment.
-    let refresh = (passes && !visit.is_post).then_some(RETRY_SECONDS);
+    let refresh = (passes && !visit.is_post()).then_some(RETRY_SECONDS);
     let page = visit.page(title).narrow().refused(Some(refusal)).refresh(refresh);
     let mut response = page.render(content).into_response();
     if passes {

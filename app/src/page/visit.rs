@@ -34,7 +34,7 @@ pub struct Visit {
     pub(super) assets: Arc<Assets>,
     /// The page that the person is on; for a post, the one that held the form.
     uri: Uri,
-    pub(super) is_post: bool,
+    is_post: bool,
 }
 
 /// Middleware: identifies the visitor on the way in, and turns a refusal into a page on the way out.
@@ -80,6 +80,10 @@ impl Visit {
 
     pub fn path(&self) -> &str {
         self.uri.path()
+    }
+
+    pub fn is_post(&self) -> bool {
+        self.is_post
     }
 
     pub fn query(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {

@@ -13,6 +13,9 @@ use crate::page::{Reply, Visit};
 use crate::ui::{self, time};
 use crate::{paths, queue};
 
+/// More sections than this are set side by side.
+const SECTIONS_IN_A_LIST: usize = 5;
+
 pub async fn pick_date(visit: Visit, Path(concert): Path<ConcertId>) -> Reply {
     queue::or_line(concert, page(&visit, concert, None).await)
 }
@@ -69,10 +72,11 @@ async fn page(visit: &Visit, id: ConcertId, date: Option<DateId>) -> Reply {
             (Step::Seats, lang.pick("구역 선택", "Choose a section"), format!("{name} · {when}"), back)
         }
     };
+    let layout = (date.is_some() && choices.len() > SECTIONS_IN_A_LIST).then_some("tiles");
     visit.page(title).narrow().render(view! {
         {step_heading(step, &context, title, lang)}
         {open_hold(&standing, lang)}
-        <Choices lang concert=id date choices />
+        <div class=layout><Choices lang concert=id date choices /></div>
         {way_out}
     })
 }

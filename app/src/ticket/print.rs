@@ -4,6 +4,7 @@ use axum::extract::Path;
 use leptos::prelude::*;
 use qrcode::QrCode;
 use qrcode::render::svg;
+use usher_domain::ticket::{Order, TicketRow};
 use usher_domain::{Code, Lang, TicketId};
 
 use super::order::{calendar_link, change};
@@ -19,29 +20,28 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
     let mut facts = vec![
         (lang.pick("일시", "When"), time::long(event.starts_at, &zone, lang)),
         (lang.pick("장소", "Where"), event.venue.to_string()),
-        (lang.pick("좌석", "Seat"), seat_name(place, lang)),
         (lang.pick("예매자", "Name"), holder.name.to_string()),
         (lang.pick("가격", "Price"), ui::won(ticket.price, lang)),
     ];
     facts.extend(ticket.checked_in_at.map(|at| (lang.pick("입장 시각", "Used at"), time::short(at, &zone))));
     let stub = match ticket.refunded {
         true => ui::notice(Tone::Warn, Code::TicketRefunded.message(lang)),
-        false => qr(&ticket.code, lang)?,
+        false => qr(ticket, lang)?,
     };
     let refund = ticket.refundable.map(|_| {
         view! { <a class="button" href=paths::ticket(id) + "/refund">{lang.pick("환불", "Refund")}</a> }
     });
 
     visit.page(&event.name).narrow().script("print.js").render(view! {
-        {ui::back("/account", lang.pick("내 티켓", "My tickets"))}
+        <div class="row spread">{ui::back("/account", lang.pick("내 티켓", "My tickets"))} {next(&order, id, lang)}</div>
         {change(event, lang)}
         <article class="card ticket">
             <div class="poster" style=concert::hue(order.concert_id)>
                 <p>{&*event.artist}</p>
                 <h1>{&*event.name}</h1>
             </div>
+            <div class="stack tight ticket-stub"><h2>{seat_name(place, lang)}</h2> {stub}</div>
             {ui::facts(facts)}
-            <div class="stack tight ticket-stub">{stub}</div>
         </article>
         <div class="row actions" hidden=ticket.refunded>
             <button id="print" class="button" hidden>{lang.pick("인쇄", "Print")}</button>
@@ -51,14 +51,27 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
     })
 }
 
-fn qr(code: &str, lang: Lang) -> Result<Html, Code> {
+/// For whoever shows a whole party's tickets at the door. The last leads back to the first.
+fn next(order: &Order, id: TicketId, lang: Lang) -> Option<Html> {
+    let live: Vec<_> = order.tickets.iter().filter(|ticket| !ticket.refunded).map(|ticket| ticket.ticket_id).collect();
+    let shown = live.iter().position(|&other| other == id).filter(|_| live.len() > 1)? + 1;
+    let label = format!("{shown} / {} · {}", live.len(), lang.pick("다음 티켓", "Next ticket"));
+    Some(view! { <a class="button compact" href=paths::ticket(live[shown % live.len()])>{label}</a> }.html())
+}
+
+fn qr(ticket: &TicketRow, lang: Lang) -> Result<Html, Code> {
+    let code = &*ticket.code;
+    let note = match ticket.checked_in_at {
+        Some(_) => ui::badge(Tone::Good, lang.pick("입장 완료", "Used")),
+        None => view! { <p class="muted small">{lang.pick("입장할 때 이 코드를 보여 주세요.", "Show this code at the door.")}</p> }.html(),
+    };
     let image = QrCode::new(code).or(Err(Code::Unexpected))?.render::<svg::Color>().build();
     // Inside HTML, the XML declaration before it would be an error.
     let image = &image[image.find("<svg").unwrap_or_default()..];
     Ok(view! {
         <div class="qr" role="img" aria-label=lang.pick("QR 코드", "QR code") inner_html=image></div>
         <code id="code">{code}</code>
-        <p class="muted small">{lang.pick("입장할 때 이 코드를 보여 주세요.", "Show this code at the door.")}</p>
+        {note}
     }
     .html())
 }

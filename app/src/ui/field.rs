@@ -61,7 +61,7 @@ impl<'a> Field<'a> {
                     step=has_seconds.then_some("1")
                     autocomplete=self.autocomplete
                     required=self.required
-                    autofocus=self.is_first_fault()
+                    autofocus=self.wants_focus()
                     aria-invalid=self.fault().map(|_| "true")
                     aria-describedby=self.described_by()
                 />
@@ -81,7 +81,7 @@ impl<'a> Field<'a> {
                     name=self.name
                     rows=rows
                     required=self.required
-                    autofocus=self.is_first_fault()
+                    autofocus=self.wants_focus()
                     aria-invalid=self.fault().map(|_| "true")
                     aria-describedby=self.described_by()
                     inner_html=escaped
@@ -119,6 +119,7 @@ impl<'a> Field<'a> {
                         name=self.name
                         checked=self.form.has(self.name)
                         required=self.required
+                        autofocus=self.wants_focus()
                         aria-describedby=self.described_by()
                     />
                     {self.label}
@@ -147,8 +148,9 @@ impl<'a> Field<'a> {
         Some(self.form.refusal()?.fault(self.name)?.message(self.form.lang))
     }
 
-    fn is_first_fault(&self) -> bool {
-        self.form.refusal().and_then(|refusal| refusal.faults.first()).is_some_and(|(field, _)| field == self.name)
+    /// Browsers focus the first field on the page that asks, which need not have the refusal's first fault.
+    fn wants_focus(&self) -> bool {
+        self.fault().is_some()
     }
 }
 

@@ -3,7 +3,7 @@
 use axum::extract::{FromRequest, Request};
 use axum::response::{IntoResponse, Response};
 use leptos::prelude::*;
-use usher_domain::{Fault, Lang, Refusal};
+use usher_domain::{Lang, Refusal};
 
 use super::{Field, Html, ToHtml, Tone, belongs_in_form, notice, retry_key, whole_number};
 use crate::page::Failure;
@@ -29,6 +29,12 @@ impl Form {
         let name = name.into();
         self.values.retain(|(other, _)| *other != name);
         self.values.push((name, value.to_string()));
+        self
+    }
+
+    /// Adds fields after those that it has.
+    pub fn and(mut self, fields: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.values.extend(fields);
         self
     }
 
@@ -61,11 +67,6 @@ impl Form {
 
     pub fn number(&self, name: &str) -> Result<i64, Refusal> {
         whole_number(self.text(name)).map_err(|fault| fault.at(name))
-    }
-
-    /// `None` when the field is blank. The fault suits `usher_domain::input::Checks`.
-    pub fn optional_number(&self, name: &str) -> Result<Option<i64>, Fault> {
-        Some(self.text(name)).filter(|text| !text.trim().is_empty()).map(whole_number).transpose()
     }
 
     pub fn field<'a>(&'a self, name: &'a str, label: &'a str) -> Field<'a> {

@@ -3,7 +3,7 @@
 use usher_domain::Fault;
 use usher_domain::input::half_width;
 
-/// Reads `10000`, `10,000`, `10 000`, `₩10,000`, `10,000원`, `1만` or `１００００`.
+/// Reads `10000`, `10,000`, `10 000`, `₩10,000`, `10,000원`, `1만`, `10000명` or `１００００`.
 ///
 /// A separator that does not stand between groups of three, or a point, could mean a fraction, and is refused.
 pub fn whole_number(typed: &str) -> Result<i64, Fault> {
@@ -11,7 +11,8 @@ pub fn whole_number(typed: &str) -> Result<i64, Fault> {
     if typed.is_empty() {
         return Err(Fault::required());
     }
-    let bare = ["원", "won", "krw"].iter().find_map(|unit| typed.strip_suffix(unit)).unwrap_or(&typed);
+    let bare =
+        ["원", "won", "krw", "명", "석", "장", "초"].iter().find_map(|unit| typed.strip_suffix(unit)).unwrap_or(&typed);
     let bare = bare.trim_start_matches(['₩', '￦', '\\']).trim();
     let (digits, scale) = [('만', 10_000), ('천', 1000)]
         .into_iter()
@@ -41,6 +42,7 @@ mod tests {
             "10,000원",
             "10000 Won",
             "1만원",
+            "10,000명",
             "１０，０００",
         ] {
             assert_eq!(whole_number(typed), Ok(10_000), "{typed}");
@@ -49,7 +51,8 @@ mod tests {
 
     #[test]
     fn what_could_be_misread_is_refused() {
-        for typed in ["", "10,5", "10.000", "1,00,000", "1e4", "ten", "원", "1만5천", "9223372036854775807만"] {
+        for typed in ["", "10,5", "10.000", "1,00,000", "1e4", "ten", "5분", "원", "1만5천", "9223372036854775807만"]
+        {
             assert!(whole_number(typed).is_err(), "{typed}");
         }
     }

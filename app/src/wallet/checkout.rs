@@ -8,7 +8,7 @@ use usher_domain::wallet::CHARGE_WON;
 use usher_domain::{Caller, Refusal, ReservationId, TopUp};
 use usher_engine::Outcome;
 
-use crate::concert::{Step, step_heading};
+use crate::concert::{Step, fees, step_heading};
 use crate::live::checkout::{Bill, Checkout, Funds};
 use crate::live::clock::Deadline;
 use crate::page::{Reply, Visit, redirect};
@@ -107,6 +107,9 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
             .pick(format!("{until}까지 결제해 주세요 ({})", zone.name()), format!("Pay by {until} ({})", zone.name()));
         view! { <p class="muted small until-live">{until}</p> }
     });
+    let refund_fees = visit.engine.refund_fees(order.concert_id);
+    let refund_fees = (until.is_some() && !refund_fees.is_empty())
+        .then(|| view! { <div class="small">{ui::facts(fees(&refund_fees, lang))}</div> }.html());
     visit.page(title).narrow().refused(refusal.or(form.refusal())).render(view! {
         {step_heading(Step::Pay, &order.event.name, title, lang)}
         <section class="card stack">
@@ -115,6 +118,7 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
                 <p class="muted small">{&*order.event.venue}</p>
             </div>
             <ul class="plain stack tight">{seats.collect::<Vec<_>>()}</ul>
+            {refund_fees}
             {until}
         </section>
         {payment}
@@ -132,7 +136,7 @@ fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>
             "Add to your balance with a voucher. If you have none, ask the organiser.",
         );
         view! {
-            <section class="card stack">
+            <section class="card stack while-held">
                 {(!funds.by_card).then(|| view! { <p>{only_way}</p> })}
                 {form.summary()}
                 {super::voucher_form(form, Some(reservation), lang)}
@@ -143,7 +147,7 @@ fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>
     view! {
         <Checkout lang bill funds problem />
         {voucher}
-        <form class="centred" method="post" action=paths::reservation(reservation) + "/cancel">
+        <form class="centred while-held" method="post" action=paths::reservation(reservation) + "/cancel">
             <button class="button quiet">{lang.pick("취소하고 다른 좌석 고르기", "Choose other seats")}</button>
         </form>
     }

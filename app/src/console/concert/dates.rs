@@ -7,7 +7,7 @@ use usher_domain::seating::SeatState;
 use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
 
 use super::{Desk, rows};
-use crate::console::draft::{changed, correcting, local_time, memory, once};
+use crate::console::draft::{changed, correcting, local_time, memory, once, with_misread};
 use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
@@ -28,6 +28,7 @@ pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     });
     let headings = lang.pick(["회차", "빈 좌석", "상태", ""], ["Date", "Free seats", "State", ""]);
     let content = [
+        desk.warnings(),
         table(headings, rows, ""),
         row([button(&desk.path("/dates/new"), lang.pick("회차 추가", "Add a date"), "primary")]),
         card(lang.pick("관객 명단", "Attendees"), [exports(&desk.path("/attendees"), lang)]),
@@ -57,10 +58,10 @@ pub async fn add(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
     if rows::wants_more(&form) {
         return new_page(&desk, &form);
     }
-    let added = async { visit.engine.add_date(&once(&visit, &form)?, id, read(&form)?).await };
-    match added.await {
+    let mut checks = Checks::default();
+    match visit.engine.add_date(&once(&visit, &form)?, id, read(&form, &mut checks)).await {
         Ok(_) => done(&desk.path("/dates"), "saved"),
-        Err(refusal) => new_page(&desk, &form.refused(refusal)?),
+        Err(refusal) => new_page(&desk, &form.refused(with_misread(refusal, checks))?),
     }
 }
 
@@ -83,18 +84,18 @@ pub async fn save(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, for
     if rows::wants_more(&form) {
         return edit_page(&desk, date, &form).await;
     }
-    match correct(&desk, date, &form).await {
+    let mut checks = Checks::default();
+    match correct(&desk, date, read(&form, &mut checks), form.has("move")).await {
         Ok(()) => done(&desk.path("/dates"), "saved"),
-        Err(refusal) => edit_page(&desk, date, &form.refused(refusal)?).await,
+        Err(refusal) => edit_page(&desk, date, &form.refused(with_misread(refusal, checks))?).await,
     }
 }
 
-async fn correct(desk: &Desk<'_>, date: DateId, form: &Form) -> Result<(), Refusal> {
-    let changes = read(form)?;
-    if changes.starts_at.is_some() && !form.has("move") && sold(desk, date).await? > 0 {
+async fn correct(desk: &Desk<'_>, date: DateId, changes: DateForm, may_move: bool) -> Result<(), Refusal> {
+    if changes.starts_at.is_some() && !may_move && sold(desk, date).await? > 0 {
         let fault = Fault::new(
-            "이미 판매된 티켓이 있습니다. 티켓은 유지되고, 구매자는 전액 환불받을 수 있게 됩니다.",
-            "Tickets are sold for this date. They stay valid, and their owners may then refund them in full.",
+            "아직 저장하지 않았습니다. 이미 판매된 티켓이 있습니다. 티켓은 유지되고, 구매자는 전액 환불받을 수 있게 됩니다.",
+            "Not saved yet. Tickets are sold for this date. They stay valid, and their owners may then refund them in full.",
         );
         return Err(fault.at("move"));
     }
@@ -124,11 +125,9 @@ fn shown(desk: &Desk, date: &DateRow) -> Form {
     rows::with_sections(correcting(desk.lang, values), &date.sections)
 }
 
-fn read(form: &Form) -> Result<DateForm, Refusal> {
-    let mut checks = Checks::default();
-    let sections = Some(rows::read_sections(form, &mut checks));
-    checks.finish()?;
-    Ok(DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), price: None, sections })
+fn read(form: &Form, checks: &mut Checks) -> DateForm {
+    let sections = Some(rows::read_sections(form, checks));
+    DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), price: None, sections }
 }
 
 fn date_form(desk: &Desk, title: &str, form: &Form) -> Html {

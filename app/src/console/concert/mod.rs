@@ -9,6 +9,8 @@ mod seats;
 mod settings;
 mod setup;
 
+use std::collections::HashSet;
+
 use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
@@ -123,7 +125,7 @@ impl<'a> Desk<'a> {
         frame(self.visit, &summary.name, form, all(head.into_iter().chain(content)))
     }
 
-    /// What would keep buyers from buying.
+    /// What would keep buyers from buying, or from finding their seat.
     fn warnings(&self) -> Html {
         let costs = self.concert.dates.iter().flat_map(|date| &date.sections).any(|section| section.price > Won::ZERO);
         let unconfirmable = (self.concert.verified_email_only && !self.visit.engine.site().sends_mail).then(|| {
@@ -133,7 +135,35 @@ impl<'a> Desk<'a> {
             );
             ui::notice(Tone::Warn, warning)
         });
-        all(no_way_to_pay(self.visit).filter(|_| costs).into_iter().chain(unconfirmable))
+        let summary = &self.concert.summary;
+        let is_late = |(line, sale)| line > sale && line > self.visit.engine.now().stamp();
+        let late_line = summary.queue_opens_at.zip(summary.sale_opens_at).is_some_and(is_late).then(|| {
+            let warning = self.lang.pick(
+                "대기 시작이 판매 시작보다 늦어, 안내된 판매 시각에 아무도 예매할 수 없습니다.",
+                "The line opens after the sale, so nobody can buy at the time that is announced.",
+            );
+            ui::notice(Tone::Warn, warning)
+        });
+        all(no_way_to_pay(self.visit)
+            .filter(|_| costs)
+            .into_iter()
+            .chain(unconfirmable)
+            .chain(late_line)
+            .chain(self.namesakes()))
+    }
+
+    /// A ticket names its seat by section, row and place, so two sections of one name send two people to one seat.
+    fn namesakes(&self) -> Option<Html> {
+        self.concert.dates.iter().filter(|date| date.open).find_map(|date| {
+            let mut seen = HashSet::new();
+            let name = date.sections.iter().map(|section| &section.name).find(|&name| !seen.insert(name))?;
+            let when = self.when(date);
+            let warning = self.lang.pick(
+                format!("{when} 회차에 ‘{name}’ 구역이 둘 있어, 티켓으로 좌석을 구별할 수 없습니다. 하나의 이름을 바꿔 주세요."),
+                format!("Two sections of {when} are named “{name}”, so their tickets read the same. Rename one."),
+            );
+            Some(ui::notice(Tone::Warn, &warning))
+        })
     }
 }
 

@@ -1,20 +1,26 @@
 //! The repeated rows of the concert forms: start times, sections and refund fees.
 //!
-//! Without JavaScript a row is added by sending the form with `do=more-LIST`, and removed by emptying it.
+//! `console.js` adds a row from a template; without it the form is sent with `do=more-LIST`. A row is removed by
+//! emptying it.
 
 use leptos::prelude::*;
 use usher_domain::concert::{RefundFee, SectionForm, SectionRow};
 use usher_domain::input::Checks;
 use usher_domain::{Lang, Refusal, Won};
 
-use crate::console::draft::{self, cell, number, rows_in};
+use crate::console::draft::{self, cell, number, or_refused, rows_in};
 use crate::console::widgets::{all, hint};
-use crate::text::grouped;
-use crate::ui::{Form, Html, ToHtml};
+use crate::text::{grouped, won};
+use crate::ui::{Form, Html, ToHtml, whole_number};
 
 pub const DATES: &str = "dates";
 pub const SECTIONS: &str = "sections";
 pub const FEES: &str = "refundFees";
+
+/// More sections than this are folded to a line each.
+const SECTIONS_IN_VIEW: usize = 4;
+/// The index in a template's row, which no real row reaches.
+const STAND_IN: usize = 77_777;
 
 pub fn tidy(form: &Form, lang: Lang) -> Result<Form, Refusal> {
     draft::tidy(form, lang, &[DATES, SECTIONS, FEES])
@@ -40,6 +46,7 @@ pub fn starts(form: &Form, lang: Lang) -> Html {
 }
 
 pub fn sections(form: &Form, lang: Lang) -> Html {
+    let many = rows_in(form, SECTIONS) > SECTIONS_IN_VIEW;
     let rows = list(form, SECTIONS, lang.pick("구역 추가", "Add a section"), |index| {
         let name = |field| cell(SECTIONS, index, field);
         let fields = [
@@ -48,13 +55,32 @@ pub fn sections(form: &Form, lang: Lang) -> Html {
             form.field(&name("rows"), lang.pick("열 수", "Rows")).number(),
             form.field(&name("seatsPerRow"), lang.pick("한 열의 좌석 수", "Seats in a row")).number(),
         ];
-        group(format!("{} {}", lang.pick("구역", "Section"), index + 1), all(fields))
+        let group = group(format!("{} {}", lang.pick("구역", "Section"), index + 1), all(fields));
+        if many { folded(form, index, group, lang) } else { group }
     });
     let note = lang.pick(
         "구역마다 2,000석까지입니다. 구역을 없애려면 그 칸을 모두 비우세요.",
         "A section has up to 2,000 seats. To remove one, empty its fields.",
     );
     all([rows, hint(note)])
+}
+
+/// A section that is unfinished or has a fault stays in view.
+fn folded(form: &Form, index: usize, group: Html, lang: Lang) -> Html {
+    let cells = ["name", "price", "rows", "seatsPerRow"].map(|field| cell(SECTIONS, index, field));
+    let has_fault = |name: &str| form.refusal().is_some_and(|refusal| refusal.fault(name).is_some());
+    if cells.iter().any(|name| form.text(name).trim().is_empty() || has_fault(name)) {
+        return group;
+    }
+    let [name, price, rows, along] = cells.each_ref().map(|name| form.text(name));
+    let price = whole_number(price).map_or(price.to_owned(), |price| won(price, lang));
+    view! {
+        <details class="folded">
+            <summary>{name} <span class="muted">{format!(" · {price} · {rows} × {along}")}</span></summary>
+            {group}
+        </details>
+    }
+    .html()
 }
 
 pub fn fees(form: &Form, lang: Lang) -> Html {
@@ -79,9 +105,10 @@ fn list(form: &Form, name: &str, add: &str, row: impl Fn(usize) -> Html) -> Html
     // The address keeps its fragment, so the anchor is there only now: later it would scroll away from a fault.
     view! {
         <div class="stack">
-            {all((0..count).map(row))}
+            {all((0..count).map(&row))}
             <div id=grows.then_some(more.as_str())>
                 <button class="button compact" name="do" value=more.as_str() formaction=format!("#{more}") formnovalidate>{add}</button>
+                <template data-index=STAND_IN data-next=count>{row(STAND_IN)}</template>
             </div>
         </div>
     }
@@ -120,10 +147,10 @@ pub fn read_sections(form: &Form, checks: &mut Checks) -> Vec<SectionForm> {
 pub fn read_fees(form: &Form, checks: &mut Checks) -> Vec<RefundFee> {
     let fee = |index| {
         let name = cell(FEES, index, "percent");
-        let percent = crate::ui::whole_number(form.text(&name).trim().trim_end_matches(['%', '％']));
+        let percent = whole_number(form.text(&name).trim().trim_end_matches(['%', '％']));
         RefundFee {
             within_days: number(form, &cell(FEES, index, "withinDays"), checks),
-            percent: checks.take(name, percent),
+            percent: or_refused(&name, percent, checks),
         }
     };
     (0..rows_in(form, FEES)).map(fee).collect()

@@ -6,7 +6,7 @@ use usher_domain::{Lang, Timestamp};
 use usher_engine::zone::Zone;
 
 use super::rows;
-use crate::console::draft::{changed, changed_number, correcting, local_time};
+use crate::console::draft::{changed, changed_number, correcting, local_time, number};
 use crate::console::widgets::{all, card, fields, hint};
 use crate::ui::{Form, Html};
 
@@ -72,7 +72,7 @@ pub fn read(form: &Form, checks: &mut Checks) -> ConcertForm {
             early_arrivals: changed(form, "queue.earlyArrivals").map(order),
             active_limit: changed_number(form, "queue.activeLimit", checks),
             token_seconds: changed_number(form, "queue.tokenSeconds", checks),
-            idle_seconds: changed(form, IDLE).map(|_| checks.take(IDLE, form.optional_number(IDLE))),
+            idle_seconds: changed(form, IDLE).map(|idle| (!idle.trim().is_empty()).then(|| number(form, IDLE, checks))),
             batch_size: changed_number(form, "queue.batchSize", checks),
             batch_seconds: changed_number(form, "queue.batchSeconds", checks),
         },

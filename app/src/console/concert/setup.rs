@@ -7,7 +7,7 @@ use usher_domain::{ConcertId, Refusal};
 
 use super::rows::{self, DATES, SECTIONS};
 use super::{Desk, no_way_to_pay, settings};
-use crate::console::draft::{cell, in_list, memory, once, rows_in};
+use crate::console::draft::{cell, in_list, memory, once, rows_in, with_misread};
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, post, row};
 use crate::page::{Reply, Visit};
@@ -26,19 +26,16 @@ pub async fn create(visit: Visit, form: Form) -> Reply {
     if rows::wants_more(&form) {
         return new_page(&visit, &form);
     }
-    let created = async { visit.engine.create_concert(&once(&visit, &form)?, read_new(&form)?).await };
-    match created.await {
+    let mut checks = Checks::default();
+    match visit.engine.create_concert(&once(&visit, &form)?, read_new(&form, &mut checks)).await {
         Ok(concert) => done(&format!("/admin/concerts/{}", concert.concert_id), "drafted"),
-        Err(refusal) => new_page(&visit, &form.refused(at_shared_fields(refusal))?),
+        Err(refusal) => new_page(&visit, &form.refused(with_misread(at_shared_fields(refusal), checks))?),
     }
 }
 
 /// Every date gets the one venue and its sections. They can differ afterwards.
-fn read_new(form: &Form) -> Result<ConcertForm, Refusal> {
-    let mut checks = Checks::default();
-    let sections = rows::read_sections(form, &mut checks);
-    let settings = settings::read(form, &mut checks);
-    checks.finish()?;
+fn read_new(form: &Form, checks: &mut Checks) -> ConcertForm {
+    let sections = rows::read_sections(form, checks);
     let date = |index| DateForm {
         starts_at: Some(form.text(&cell(DATES, index, "startsAt")).to_owned()),
         venue: Some(form.text("venue").to_owned()),
@@ -46,7 +43,7 @@ fn read_new(form: &Form) -> Result<ConcertForm, Refusal> {
         sections: Some(sections.clone()),
     };
     let dates = (0..rows_in(form, DATES).max(1)).map(date).collect();
-    Ok(ConcertForm { published: Some(false), dates: Some(dates), ..settings })
+    ConcertForm { published: Some(false), dates: Some(dates), ..settings::read(form, checks) }
 }
 
 /// The engine faults each date's venue and sections; the page has them once.
@@ -88,15 +85,10 @@ pub async fn save(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply 
     if rows::wants_more(&form) {
         return edit_page(&desk, &form);
     }
-    let saved = async {
-        let mut checks = Checks::default();
-        let changes = settings::read(&form, &mut checks);
-        checks.finish()?;
-        visit.engine.edit_concert(&visit.caller, id, changes).await
-    };
-    match saved.await {
+    let mut checks = Checks::default();
+    match visit.engine.edit_concert(&visit.caller, id, settings::read(&form, &mut checks)).await {
         Ok(()) => done(&desk.path("/settings"), "saved"),
-        Err(refusal) => edit_page(&desk, &form.refused(refusal)?),
+        Err(refusal) => edit_page(&desk, &form.refused(with_misread(refusal, checks))?),
     }
 }
 

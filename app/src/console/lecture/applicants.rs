@@ -7,7 +7,7 @@ use usher_domain::{Code, Fault, Lang, LectureId, Refusal, Text};
 
 use super::path;
 use crate::console::draft::sent_by;
-use crate::console::frame::frame;
+use crate::console::frame::{STRANGER, frame};
 use crate::console::widgets::{
     all, asked, button, card, exports, heading, hint, over, post, row, search, table, text, titled,
 };
@@ -27,6 +27,7 @@ pub async fn change(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Repl
     let (engine, caller) = (&visit.engine, &visit.caller);
     caller.lecture_organiser()?;
     let (typed, listed) = (Text::from(form.text("traineeId").trim()), Text::from(form.text("who")));
+    let is_known = engine.employees_numbered(caller, vec![typed.clone()]).await.is_ok_and(|known| !known.is_empty());
     let outcome = match form.text("do") {
         "apply" => engine.apply_for(caller, id, typed).await.map(|()| "signed-up"),
         "wait" => {
@@ -37,6 +38,7 @@ pub async fn change(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Repl
         _ => Err(Code::InvalidRequest.into()),
     };
     match outcome {
+        Ok("signed-up" | "waitlisted") if !is_known => done(&path(id), STRANGER),
         Ok(what) => done(&path(id), what),
         Err(refusal) if refusal.code == Code::AlreadyApplied => {
             let fault = Fault::new("이미 신청한 직원입니다.", "They already have a place.");

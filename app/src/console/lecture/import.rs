@@ -7,6 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use leptos::prelude::*;
 use usher_domain::account::Invited;
 use usher_domain::{Code, Fault, Lang, Refusal};
+use usher_engine::MAX_UPLOAD_BYTES;
 
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, over, row, table, text, titled};
@@ -69,11 +70,11 @@ fn page(visit: &Visit, form: &Form, content: Html) -> Reply {
 
 fn upload_form(form: &Form, lang: Lang) -> Html {
     let file = form.field("file", lang.pick("명부 파일 (XLSX 또는 CSV)", "Roster file (XLSX or CSV)")).hint(lang.pick(
-        "사번, 이름, 이메일 열이 있어야 합니다. 이미 있는 사번은 갱신하고, 파일에 없는 직원은 그대로 둡니다.",
-        "It needs columns for employee number, name and e-mail. Known numbers are updated, and nobody is removed.",
+        "사번, 이름, 이메일 열이 있어야 합니다. 이미 있는 사번은 갱신하고, 파일에 없는 직원은 그대로 둡니다. 50,000행, 20MB까지입니다.",
+        "It needs columns for employee number, name and e-mail. Known numbers are updated, and nobody is removed. Up to 50,000 rows and 20 MB.",
     ));
     view! {
-        <form method="post" enctype="multipart/form-data" class="card stack">
+        <form method="post" enctype="multipart/form-data" class="card stack" data-most-bytes=MAX_UPLOAD_BYTES data-too-large=Code::TooLarge.message(lang)>
             {file.required().input("file")}
             {row([submit("import", lang.pick("가져오기", "Import"), "primary")])}
         </form>

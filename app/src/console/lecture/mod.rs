@@ -8,11 +8,11 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::routing::get;
 use leptos::prelude::*;
+use usher_domain::LectureId;
 use usher_domain::input::Checks;
 use usher_domain::lecture::{LectureDetail, LectureForm};
-use usher_domain::{LectureId, Refusal};
 
-use super::draft::{changed, changed_number, correcting, local_time, memory, once};
+use super::draft::{changed, changed_number, correcting, local_time, memory, once, with_misread};
 use super::frame::frame;
 use super::widgets::{all, button, fields, heading, hint, link, paging, post, row, table, text};
 use crate::lecture::{places, when};
@@ -58,10 +58,10 @@ async fn new(visit: Visit) -> Reply {
 }
 
 async fn create(visit: Visit, form: Form) -> Reply {
-    let created = async { visit.engine.create_lecture(&once(&visit, &form)?, read(&form)?, visit.engine.zone()).await };
-    match created.await {
+    let mut checks = Checks::default();
+    match visit.engine.create_lecture(&once(&visit, &form)?, read(&form, &mut checks), visit.engine.zone()).await {
         Ok(id) => done(&path(id), "saved"),
-        Err(refusal) => new_page(&visit, &form.refused(refusal)?),
+        Err(refusal) => new_page(&visit, &form.refused(with_misread(refusal, checks))?),
     }
 }
 
@@ -90,10 +90,10 @@ async fn save(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Reply {
         engine.call_off_lecture(caller, id).await?;
         return done("/admin/lectures", "called-off");
     }
-    let saved = async { engine.edit_lecture(caller, id, read(&form)?, engine.zone()).await };
-    match saved.await {
+    let mut checks = Checks::default();
+    match engine.edit_lecture(caller, id, read(&form, &mut checks), engine.zone()).await {
         Ok(()) => done(&path(id), "saved"),
-        Err(refusal) => edit_page(&visit, id, &form.refused(refusal)?),
+        Err(refusal) => edit_page(&visit, id, &form.refused(with_misread(refusal, checks))?),
     }
 }
 
@@ -113,17 +113,15 @@ fn edit_page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
     frame(visit, title, form, all([back, heading(title, None), lecture_form(visit, form), call_off]))
 }
 
-fn read(form: &Form) -> Result<LectureForm, Refusal> {
-    let mut checks = Checks::default();
-    let lecture = LectureForm {
+fn read(form: &Form, checks: &mut Checks) -> LectureForm {
+    LectureForm {
         name: changed(form, "name"),
         location: changed(form, "location"),
         released_at: changed(form, "releasedAt"),
         trainer: changed(form, "trainer"),
-        max_trainee_count: changed_number(form, "maxTraineeCount", &mut checks),
+        max_trainee_count: changed_number(form, "maxTraineeCount", checks),
         content: changed(form, "content"),
-    };
-    checks.finish().map(|()| lecture)
+    }
 }
 
 fn lecture_form(visit: &Visit, form: &Form) -> Html {
