@@ -4,7 +4,7 @@ import { Rival, button, heading, link, signIn } from "../support/buyer";
 import { inspect } from "../support/checks";
 import { DESKTOP, PHONE, expect, test } from "../support/fixtures";
 import { REFUSED_FORM, confirm, evening, fill, lecture, purchase, row, said, setUp, uploadRoster } from "../support/staff";
-import { inDays } from "../support/usher";
+import { type Account, inDays } from "../support/usher";
 
 test("an order is found by its number or code, one ticket is refunded, and the journal says by whom", async ({ page, usher }) => {
   await setUp(page, usher);
@@ -134,7 +134,8 @@ test("the journal names people and dates, and forgets a name that is erased", as
   await setUp(page, usher);
   const concert = await usher.concert({ name: "Act #9", dates: [{ startsAt: "2090-05-01T19:00", venue: "Lantern Hall", price: 0 }] });
   await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/blocks`, { body: { seatNumbers: [1, 2] } });
-  await page.goto(`/admin/people/${(await usher.account({ name: "홍길동" })).userId}`);
+  const body = { email: "buyer@example.com", name: "홍길동", password: "long enough" };
+  await page.goto(`/admin/people/${(await usher.api<Account>("POST", "/accounts", { body })).userId}`);
   await button(page, "Issue a password reset link").click();
   await link(page, "Journal").click();
   await expect(row(page, "Blocked seats")).toContainText("Act #9 · Mon 1 May 2090, 19:00 · 2 seats");

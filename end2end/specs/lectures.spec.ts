@@ -59,6 +59,9 @@ test("the list marks the reader's own place, also once it has updated", async ({
   await usher.api("POST", `/lectures/${moss}/waitlist/A`);
   await expect(link(page, /Moss.*Number 1 on the waitlist/)).toBeVisible();
   await expect(link(page, /Bees.*You have a place/)).toBeVisible();
+  await page.reload();
+  await usher.api("DELETE", `/lectures/${moss}/trainees/B`);
+  await expect(link(page, /Moss.*You have a place/)).toBeVisible();
 });
 
 test("organisers are told what is not listed and who is not on the roster, and a buyer is told that lectures need an invitation", async ({ page, usher, open, expectedErrors }) => {
@@ -128,7 +131,7 @@ test("a bad roster names its row, and lost zeros are warned of before the import
 
   await fill(roster, { "Name, employee number or e-mail": "길동" });
   await button(roster, "Search").click();
-  await button(roster, "Deactivate").click();
+  await confirm(roster, "Deactivate", "Take their number away");
   await expect(roster.locator("tbody tr")).toHaveText([/홍길동.*Deactivated/]);
   await button(roster, "Reactivate").click();
   await confirm(roster, "Reissue", "Make a new link");

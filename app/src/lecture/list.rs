@@ -18,17 +18,26 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
     let (lang, lectures) = (visit.lang, listed(&visit, query).map_err(explain_forbidden)?);
     let mine = mine(&visit, &lectures).await?;
     let last_key = query.last_key.map(|key| key.to_string()).unwrap_or_default();
-    // The address carries the reader's places, so that the updates need no query.
-    let ids: Vec<_> = mine.iter().map(LectureId::to_string).collect();
-    let source = with_query("/lectures/board", &[("lastKey", &last_key), ("mine", &ids.join(" "))]);
+    // The address carries how the reader stands, so that updates need no query until they leave a waitlist.
+    let waits: Vec<_> = awaited(&visit)?.iter().map(|(lecture, _)| lecture.id).collect();
+    let list = |ids: &[LectureId]| ids.iter().map(LectureId::to_string).collect::<Vec<_>>().join(" ");
+    let source =
+        with_query("/lectures/board", &[("lastKey", &last_key), ("mine", &list(&mine)), ("waits", &list(&waits))]);
     let content =
         view! { {fresh::whole(source, both(&visit, &lectures, &mine)?, lang)} {ui::pager(&visit, &lectures)} };
     tabbed(&visit, lang.pick("강연", "Lectures"), content.html())
 }
 
 pub async fn board(visit: Visit, Query(query): Query<PageQuery>, form: Form) -> Reply {
-    let mine: Vec<_> = form.text("mine").split(' ').filter_map(|id| id.parse().ok()).collect();
-    fresh::part(both(&visit, &listed(&visit, query)?, &mine)?)
+    let ids = |name| form.text(name).split(' ').filter_map(|id| id.parse::<LectureId>().ok());
+    let (lectures, awaited) = (listed(&visit, query)?, awaited(&visit)?);
+    let still_waits = ids("waits").all(|id| awaited.iter().any(|(lecture, _)| lecture.id == id));
+    let mine = if still_waits { ids("mine").collect() } else { mine(&visit, &lectures).await? };
+    fresh::part(both(&visit, &lectures, &mine)?)
+}
+
+fn awaited(visit: &Visit) -> Result<Vec<(Lecture, usize)>, Refusal> {
+    visit.caller.trainee().map_or(Ok(Vec::new()), |trainee| visit.engine.awaited_by(&visit.caller, trainee))
 }
 
 /// Those of these lectures where the reader has a place.
@@ -50,8 +59,8 @@ fn listed(visit: &Visit, query: PageQuery) -> Result<Page<Lecture>, Refusal> {
 
 fn both(visit: &Visit, lectures: &Page<Lecture>, mine: &[LectureId]) -> Result<Html, Refusal> {
     let lang = visit.lang;
-    let awaited = visit.caller.trainee().map(|trainee| visit.engine.awaited_by(&visit.caller, trainee)).transpose()?;
-    let badge = |lecture: &Lecture| match awaited.iter().flatten().find(|(other, _)| other.id == lecture.id) {
+    let awaited = awaited(visit)?;
+    let badge = |lecture: &Lecture| match awaited.iter().find(|(other, _)| other.id == lecture.id) {
         Some(&(_, position)) => ui::badge(Tone::Info, &position_text(position, lang)),
         None if mine.contains(&lecture.id) => placed(lang),
         None => places(visit, lecture),

@@ -76,8 +76,16 @@ fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
         ),
         button("reissue", lang.pick("새 링크 만들기", "Make a new link"), "danger"),
     );
+    let deactivate = confirm(
+        lang.pick("비활성화", "Deactivate"),
+        lang.pick(
+            "더는 강연을 신청할 수 없고, 대기 순번은 모두 사라집니다.",
+            "They can no longer apply, and they lose every waitlist position.",
+        ),
+        button("deactivate", lang.pick("사번 회수", "Take their number away"), "danger"),
+    );
     let actions = match employee.active {
-        true => row([button("deactivate", lang.pick("비활성화", "Deactivate"), "compact"), reissue]),
+        true => row([deactivate, reissue]),
         false => button("activate", lang.pick("다시 활성화", "Reactivate"), "compact"),
     };
     let name = over(text(&employee.name), employee.email.as_deref().unwrap_or_default());
