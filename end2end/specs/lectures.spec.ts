@@ -39,13 +39,28 @@ test("an invited employee applies, another waits and moves up", async ({ page, u
   await confirm(first, "Cancel my place", "Give up my place");
   await said(first, "You gave up your place.");
   await said(second, "You have a place.");
-  await expect(button(first, "Join the waitlist")).toBeVisible();
+  const afterGivingUp = first.url();
+  await button(first, "Join the waitlist").click();
+  await said(first, "Number 1 on the waitlist");
+  await first.goto(afterGivingUp);
+  await expect(first.getByText("You gave up your place.")).toHaveCount(0);
+  await confirm(first, "Leave the waitlist", "Give up my position");
+  await said(first, "You left the waitlist.");
   await first.goto(invitations[0]);
   await expect(first).toHaveURL("/lectures");
   await first.context().clearCookies();
   await first.goto(invitations[0]);
   await expect(first.getByText("This invitation was used")).toBeVisible();
   await expect(link(first, "Sign in")).toBeVisible();
+});
+
+test("an employee's own lectures are listed soonest first", async ({ usher, open }) => {
+  for (const [name, days] of [["Moss", 3], ["Bees", 2], ["Owls", 4]] as const) {
+    await usher.api("POST", `/lectures/${await lecture(usher, name, 1, days)}/trainees/A`);
+  }
+  const page = await open(await usher.account({ traineeId: "A" }));
+  await page.goto("/lectures/mine");
+  await expect(page.getByRole("link", { name: /You have a place/ })).toHaveText([/Bees/, /Moss/, /Owls/]);
 });
 
 test("the list marks the reader's own place, also once it has updated", async ({ usher, open }) => {

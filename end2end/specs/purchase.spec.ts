@@ -34,7 +34,7 @@ for (const [name, options] of Object.entries(browsers)) {
     await awake();
     await page.getByLabel("Top-up amount").fill("500");
     await button(page, "Top up").click();
-    await expect(page.getByRole("alert")).toContainText("1,000");
+    await expect(page.getByRole("alert")).toContainText("1,000 and 100,000 won");
     await expect(page.getByLabel("Top-up amount")).toHaveValue("500");
     for (const balance of ["₩60,000", "₩120,000"]) {
       await page.getByLabel("Top-up amount").fill("60,000");
@@ -93,7 +93,7 @@ test("a hold that runs out frees its seats, and the buyer may choose again", asy
 
   await expect(page.getByRole("alert")).toContainText("Time ran out");
   await expect(button(page, /^Pay /)).toBeHidden();
-  await expect(button(page, "Choose other seats")).toBeHidden();
+  await expect(button(page, "Cancel and choose other seats")).toBeHidden();
   await link(page, "Choose seats again").click();
   await expect(link(page, /50 seats left/)).toBeVisible();
 });
@@ -141,6 +141,32 @@ test("a top-up and a payment whose replies were lost count once when sent again"
   await expect(page.locator("tbody tr")).toHaveCount(2);
 });
 
+test("a free seat is booked and given back with no talk of paying ₩0", async ({ usher, open }) => {
+  const concert = await usher.concert({ dates: [{ startsAt: "2090-05-01T19:00", venue: "Lantern Hall", price: 0 }] });
+  const page = await open(await usher.account());
+  await page.goto("/");
+  await link(page, /Free tickets/).click();
+  await expect(page.getByText("Lantern Hall · Free")).toBeVisible();
+  await goToSeats(page, concert);
+  await hold(page, 1);
+  await expect(page.getByText("Your balance")).toBeHidden();
+  await button(page, "Book for free").click();
+  await link(page, /Row 1, seat 1/).click();
+  await link(page, /^Refund/).click();
+  await button(page, "Give the ticket back").click();
+  await expect(page.getByText("You gave the ticket back.")).toBeVisible();
+});
+
+test("a refused top-up on the account page takes the focus", async ({ usher, open, expectedErrors }) => {
+  expectedErrors.push(/status of 400.*\/account\/top-up/);
+  const page = await open(await usher.account());
+  await page.goto("/account");
+  await page.getByLabel("Top-up amount").fill("200,000");
+  await button(page, "Top up").click();
+  await expect(page.getByLabel("Top-up amount")).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByLabel("Top-up amount")).toBeFocused();
+});
+
 test("giving up a hold frees the seats and keeps the turn", async ({ usher, open }) => {
   const page = await open(await usher.account());
   await goToSeats(page, await usher.concert());
@@ -148,7 +174,7 @@ test("giving up a hold frees the seats and keeps the turn", async ({ usher, open
   await page.goBack();
   await expect(seat(page, 1, 1)).toHaveAccessibleName(/yours/);
   await link(page, "Go to the checkout").click();
-  await button(page, "Choose other seats").click();
+  await button(page, "Cancel and choose other seats").click();
   await expect(seat(page, 1, 1)).toBeEnabled();
 });
 

@@ -97,7 +97,7 @@ test("a thumb reaches the far corner of a 2,000-seat section, and best available
   await button(page, "Hold seats").tap();
   await expect(page.getByText("Stand · Row 40, seat 50")).toBeVisible();
 
-  await button(page, "Choose other seats").tap();
+  await button(page, "Cancel and choose other seats").tap();
   await page.getByLabel("How many").selectOption("2");
   await button(page, "Find the best seats").tap();
   await expect(page.getByText("Stand · Row 1, seat 25")).toBeVisible();

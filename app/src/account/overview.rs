@@ -69,6 +69,7 @@ fn news(visit: &Visit) -> Option<Html> {
             ),
         ),
         ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
+        ("given-back", lang.pick("티켓을 반납했습니다.", "You gave the ticket back.")),
         ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
         ("verification", lang.pick("인증 메일을 보냈습니다.", "A confirmation link is on its way.")),
         ("verified", lang.pick("이메일을 인증했습니다.", "Your e-mail address is confirmed.")),

@@ -8,7 +8,7 @@ use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
 use usher_domain::concert::ConcertRow;
-use usher_domain::{ConcertId, Instant, Lang};
+use usher_domain::{ConcertId, Instant, Lang, Won};
 
 pub use terms::{draw, fees};
 
@@ -61,7 +61,10 @@ fn status(concert: &ConcertRow, now: Instant, lang: Lang) -> Html {
     }
 }
 
-/// `From ₩50,000`.
-pub fn from_price(price: usher_domain::Won, lang: Lang) -> String {
+/// `From ₩50,000`. Where the cheapest section costs nothing, others still may.
+pub fn from_price(price: Won, lang: Lang) -> String {
+    if price == Won::ZERO {
+        return lang.pick("무료 티켓", "Free tickets").to_owned();
+    }
     [lang.pick("", "From "), &ui::won(price, lang), lang.pick("부터", "")].concat()
 }

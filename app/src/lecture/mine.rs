@@ -15,9 +15,14 @@ const LECTURES_A_PAGE: i64 = 30;
 pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
     let (engine, caller, lang) = (&visit.engine, &visit.caller, visit.lang);
     let trainee = caller.known()?.trainee.as_ref().ok_or(Code::Forbidden)?;
-    let applied =
+    let mut applied =
         engine.applications_of(caller, trainee, true, PageQuery { size: Some(LECTURES_A_PAGE), ..query }).await?;
-    let placed = |Enrolment { lecture, .. }: &Enrolment| match lecture.called_off || lecture.has_begun(engine.now()) {
+    // Pages go by the time of applying. Within one, what comes next is first and what is over is last.
+    let now = engine.now();
+    applied
+        .contents
+        .sort_by_key(|Enrolment { lecture, .. }| (lecture.called_off || lecture.has_begun(now), lecture.starts_at));
+    let placed = |Enrolment { lecture, .. }: &Enrolment| match lecture.called_off || lecture.has_begun(now) {
         true => card(&visit, lecture, places(&visit, lecture)),
         false => card(&visit, lecture, super::placed(lang)),
     };

@@ -35,6 +35,7 @@ pub async fn change(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Repl
             page(&visit, id, Some(&refusal)).await
         }
         _ if form.text("do") == "cancel" => done(&path(id), "canceled"),
+        _ if form.text("do") == "leave" => done(&path(id), "left"),
         _ => redirect(path(id)),
     }
 }
@@ -54,8 +55,14 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
         ),
         _ => refusal.message(lang),
     });
-    let gave_up = (visit.just_did("canceled") && !detail.applied && refusal.is_none())
-        .then(|| ui::notice(Tone::Good, lang.pick("신청을 취소했습니다.", "You gave up your place.")));
+    // The back button can return to this news after the reader has applied or joined the waitlist again.
+    let is_out = !detail.applied && detail.position.is_none() && refusal.is_none();
+    let news = [
+        ("canceled", lang.pick("신청을 취소했습니다.", "You gave up your place.")),
+        ("left", lang.pick("대기를 취소했습니다.", "You left the waitlist.")),
+    ];
+    let gave_up =
+        news.into_iter().find(|(what, _)| is_out && visit.just_did(what)).map(|(_, news)| ui::notice(Tone::Good, news));
     let facts = ui::facts([
         (lang.pick("일시", "When"), when(visit, lecture)),
         (lang.pick("장소", "Where"), text.location.to_string()),

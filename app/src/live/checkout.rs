@@ -52,7 +52,7 @@ pub async fn pay(reservation: ReservationId) -> Result<Answer<()>, Unanswered> {
 #[island]
 pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl IntoView {
     let (seconds, funds, problem) = (bill.deadline.run(), RwSignal::new(funds), RwSignal::new(problem));
-    let path = paths::reservation(bill.reservation);
+    let (path, is_free) = (paths::reservation(bill.reservation), bill.amount == 0);
 
     let on_top_up = move |event: SubmitEvent| {
         event.prevent_default();
@@ -96,21 +96,23 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
             true => ("/card-payment", lacking, lang.pick(("카드로 ", " 결제하기"), ("Pay ", " by card"))),
             false => ("/payment", bill.amount, lang.pick(("", " 결제하기"), ("Pay ", ""))),
         };
+        let pay_label = match is_free {
+            true => lang.pick("무료로 예매하기", "Book for free").to_owned(),
+            false => [before, &text::won(amount, lang), after].concat(),
+        };
         let urgency = if seconds <= HURRY_SECONDS { "timer warn" } else { "timer" };
         let can_top_up = lacking > 0 && funds.offer.is_some();
         let pay_class = if lacking > 0 && !funds.by_card { "button block" } else { "button primary block" };
         view! {
             <div class="card stack" hidden=seconds == 0>
                 {timer(clock, seconds, urgency, lang)}
-                <div role="status">{sums(bill.amount, funds.balance, lang)}</div>
+                <div role="status" hidden=is_free>{sums(bill.amount, funds.balance, lang)}</div>
                 {alert(problem.get())}
                 <form method="post" action=path.clone() + "/top-up" hidden=!can_top_up on:submit=on_top_up>
                     {top_up_fields(funds, lang)}
                 </form>
                 <form method="post" action=path.clone() + action on:submit=on_pay>
-                    <button id="pay" class=pay_class>
-                        {[before, &text::won(amount, lang), after].concat()}
-                    </button>
+                    <button id="pay" class=pay_class>{pay_label}</button>
                 </form>
             </div>
             <div class="card stack lapsed" hidden={seconds > 0}>

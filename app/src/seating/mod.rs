@@ -6,9 +6,9 @@ mod seats;
 use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
-use usher_domain::Lang;
 use usher_domain::concert::DateRow;
 use usher_domain::queue::Standing;
+use usher_domain::{Lang, Won};
 
 pub use dates::choices;
 pub use seats::{hold_seats, seat_map};
@@ -28,6 +28,7 @@ pub fn venue_and_prices(date: &DateRow, lang: Lang) -> String {
     let prices = || date.sections.iter().map(|section| section.price);
     let (least, most) = (prices().min().unwrap_or_default(), prices().max().unwrap_or_default());
     match least == most {
+        true if most == Won::ZERO => format!("{} · {}", date.venue, lang.pick("무료", "Free")),
         true => format!("{} · {}", date.venue, ui::won(least, lang)),
         false => format!("{} · {}–{}", date.venue, ui::won(least, lang), ui::won(most, lang)),
     }

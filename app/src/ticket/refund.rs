@@ -15,7 +15,9 @@ pub async fn ask(visit: Visit, Path(id): Path<TicketId>) -> Reply {
 
 /// The form carries the amount that was shown, so a fee that began since is asked about again.
 pub async fn confirm(visit: Visit, Path(id): Path<TicketId>, form: Form) -> Reply {
-    match visit.engine.refund(&visit.caller, id, Some(Won(form.number("amount")?))).await {
+    let amount = Won(form.number("amount")?);
+    match visit.engine.refund(&visit.caller, id, Some(amount)).await {
+        Ok(_) if amount == Won::ZERO => redirect("/account?done=given-back"),
         Ok(_) => redirect("/account?done=refund"),
         Err(refusal) => page(&visit, id, Some(&refusal)).await,
     }
@@ -38,13 +40,15 @@ async fn page(visit: &Visit, id: TicketId, refusal: Option<&Refusal>) -> Reply {
                 "환불하면 이 티켓은 쓸 수 없고, 좌석은 바로 다시 판매됩니다.",
                 "The ticket stops working, and its seat goes back on sale at once.",
             );
+            let label = match ticket.price == Won::ZERO {
+                true => lang.pick("티켓 반납하기", "Give the ticket back").to_owned(),
+                false => [lang.pick("", "Refund "), &ui::won(amount, lang), lang.pick(" 환불받기", "")].concat(),
+            };
             view! {
                 {refusal.map(|refusal| ui::notice(Tone::Bad, &ui::explain(refusal, lang)))}
                 {ui::facts(sums.map(|(name, amount)| (name, ui::won(amount, lang))))}
                 <p class="muted small">{warning}</p>
-                <button class="button primary block" name="amount" value=amount.0>
-                    {[lang.pick("", "Refund "), &ui::won(amount, lang), lang.pick(" 환불받기", "")].concat()}
-                </button>
+                <button class="button primary block" name="amount" value=amount.0>{label}</button>
             }
             .html()
         }

@@ -148,7 +148,7 @@ fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>
         <Checkout lang bill funds problem />
         {voucher}
         <form class="centred while-held" method="post" action=paths::reservation(reservation) + "/cancel">
-            <button class="button quiet">{lang.pick("취소하고 다른 좌석 고르기", "Choose other seats")}</button>
+            <button class="button quiet">{lang.pick("취소하고 다른 좌석 고르기", "Cancel and choose other seats")}</button>
         </form>
     }
     .html()
