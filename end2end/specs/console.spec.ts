@@ -12,7 +12,7 @@ test("an order is found by its number or code, one ticket is refunded, and the j
   const { tickets, reservationId } = await purchase(usher, concert, "홍길동", 1, 2);
   await purchase(usher, concert, "Test Buyer", 3);
   await link(page, "Orders").click();
-  for (const words of [` #${reservationId}`, tickets[1].code.toLowerCase()]) {
+  for (const words of [` #${reservationId}`, `Order ${reservationId}`, tickets[1].code.toLowerCase()]) {
     await fill(page, { "Name, e-mail, booking number or ticket code": words });
     await button(page, "Search").click();
     await expect(page.locator("tbody tr")).toHaveText([/홍길동/]);

@@ -35,12 +35,12 @@ for (const javaScriptEnabled of [true, false]) {
     await verdict(page, "no", /Already used.*홍길동.*Row 1, seat 1.*First entry \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
     await look("no");
     await confirm(page, "Was that a mistake?", "Undo the entry");
-    await verdict(page, "neither", /Entry undone/);
+    await verdict(page, "neither", /Entry undone.*홍길동.*Row 1, seat 1/);
     for (const [typed, answer] of [
       ["rubbish", /No ticket found/],
       [refunded.code, /Refunded.*홍길동.*seat 2/],
       [elsewhere.code, /Wrong date.*Paper Moon · \w{3} \d/],
-      [`${named.ticketId}-AAAA-AAAA-AAAA-AAAA`, /Not a ticket/],
+      [`${named.ticketId}-AAAA-AAAA-AAAA-AAAA`, /Not a ticket.*-AAAA-AAAA-AAAA-AAAA/],
     ] as const) {
       await enter(page, typed);
       await verdict(page, "no", answer);
@@ -58,6 +58,36 @@ for (const javaScriptEnabled of [true, false]) {
     await verdict(page, "no", /Already used/);
   });
 }
+
+test("a code that is typed in Hangul mode gets in, and its refund says that it was used", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const { reservationId, tickets } = await purchase(usher, concert, "홍길동", 1);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  const onKeysAToZ = "ㅁㅠㅊㅇㄷㄹㅎㅗㅑㅓㅏㅣㅡㅜㅐㅔㅂㄱㄴㅅㅕㅍㅈㅌㅛㅋ";
+  await enter(page, tickets[0].code.replace(/[A-Z]/g, (key) => onKeysAToZ[key.charCodeAt(0) - 65]));
+  await verdict(page, "yes", /Let in.*홍길동/);
+  await page.goto(`/admin/orders/${reservationId}`);
+  await expect(page.locator("tbody")).toContainText("Its holder has already gone in.");
+});
+
+test("a list of names says when it is cut short, and outlives a lost reply and an undo", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_FAILED/);
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  for (let seat = 1; seat <= 21; seat += 3) await purchase(usher, concert, "홍길동", seat, seat + 1, seat + 2);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await enter(page, "길동");
+  await expect(page.getByText("Only the first 20 are shown")).toBeVisible();
+  await page.route("**/admin/door/*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, "Check in").first().click();
+  await verdict(page, "neither", /Not checked/);
+  await button(page, "Check in").first().click();
+  await verdict(page, "yes", /Row 1, seat 1$/);
+  await button(page, "Undo the entry").click();
+  await verdict(page, "neither", /Entry undone/);
+  await expect(button(page, "Check in")).toHaveCount(20);
+});
 
 test("a long name fits the phone", async ({ page: organiser, usher, open }) => {
   const page = await open(await setUp(organiser, usher), PHONE);

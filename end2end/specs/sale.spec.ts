@@ -48,6 +48,7 @@ test("a sale from an empty database: set-up, publish, line, pause, resume, sell-
   await button(page, "Apply").click();
   await expect(last.getByRole("status")).toContainText("The line is paused");
   await expect(last.getByRole("status")).toContainText("Starting shortly");
+  await expect(page.getByText("The line is being told: Starting shortly")).toBeVisible();
 
   await button(page, "Resume admission").click();
   await link(first, "Go in").click();
@@ -80,7 +81,7 @@ test.describe("with JavaScript off and no way to pay", () => {
     await said(page, "Buyers have no way to pay");
     await fill(page, { "Concert name": "Midnight Orchard", Artist: "The Invented Quartet", Venue: "Lantern Hall", "Start of date 1": evening(30) });
     await fill(page, { "Description (optional)": "</textarea>\nTwo nights", "Price (won)": "9만원", "The sale opens": "2090-05-01T20:00" });
-    await fill(page, { "From days before": "7", "Fee (%)": "10%" });
+    await fill(page, { "From days before": "7", "Fee (%)": "10%", "Time to pay (seconds)": "5" });
     await button(page, "Add a date").click();
     await fill(page, { "Start of date 2": evening(-2) });
     await button(page, "Add a section").click();
@@ -95,6 +96,8 @@ test.describe("with JavaScript off and no way to pay", () => {
     await fill(page, { "Start of date 2": evening(31) });
     await button(page, "Save as a draft").click();
     await said(page, "Buyers have no way to pay");
+    await said(page, "begins before the sale opens");
+    await said(page, "only 5 s to pay");
 
     const detail = await usher.api<Detail>("GET", "/concerts/1");
     expect(new Date(detail.saleOpensAt)).toEqual(new Date("2090-05-01T11:00Z"));
@@ -137,6 +140,7 @@ test.describe("with JavaScript off and no way to pay", () => {
     await fill(page, { Start: evening(60), Venue: "Paper Theatre" });
     await button(page, "Save").click();
     await expect(row(page, "Paper Theatre")).toContainText("50 / 50");
+    await expect(row(page, "Paper Theatre")).toContainText("₩50,000");
 
     await row(page, "Lantern Hall").getByRole("link", { name: "Edit" }).click();
     await fill(page, { Start: "2090-05-01T18:00" });
@@ -154,6 +158,23 @@ test.describe("with JavaScript off and no way to pay", () => {
     }).toPass();
   });
 
+  test("the chosen section stays chosen, and a sale that is over is no sell-out", async ({ page, usher }) => {
+    await setUp(page, usher);
+    const sections = ["A", "B"].map((name) => ({ name, rows: 2, seatsPerRow: 5, price: 50_000 }));
+    const concert = await usher.concert({ dates: [{ startsAt: evening(30), venue: "Lantern Hall", sections }] });
+    await page.goto(`/admin/concerts/${concert.concertId}/dates/${concert.dates[0].dateId}/seats`);
+    await page.getByLabel("Section").selectOption("2");
+    await fill(page, { Rows: "1" });
+    await button(page, "Block").click();
+    await said(page, "The seats are blocked.");
+    await expect(page.getByLabel("Section")).toHaveValue("2");
+
+    await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
+    await link(page, "Live").click();
+    await expect(page.getByText("Over", { exact: true })).toBeVisible();
+    await expect(page.getByText("No seats left")).toHaveCount(0);
+  });
+
   test("seats are blocked, released and given away as people name them", async ({ page, usher, expectedErrors }) => {
     expectedErrors.push(REFUSED_FORM);
     await setUp(page, usher);
@@ -163,6 +184,8 @@ test.describe("with JavaScript off and no way to pay", () => {
     await fill(page, { Rows: "4~5" });
     await button(page, "Block").click();
     await expect(page.getByLabel("Seats", { exact: true })).toHaveAccessibleDescription(/sold or held/);
+    await button(page, "Release").click();
+    await expect(page.getByLabel("Seats", { exact: true })).toHaveAccessibleDescription(/None of these seats is blocked/);
     await fill(page, { Rows: "1 - 2" });
     await button(page, "Block").click();
     await expect(page.getByText("Blocked 20")).toBeVisible();

@@ -42,7 +42,7 @@ pub use node::{Config, Engine};
 pub use roster::{ImportedRoster, RosterPreview};
 pub use sheet::{Format, MAX_UPLOAD_BYTES};
 pub use store::{backup, is_demo};
-pub use ticket::{Attendee, Sold};
+pub use ticket::{Attendee, FOUND_AT_THE_DOOR, Sold};
 pub use trend::Trend;
 
 /// What every method of the engine gives.

@@ -83,7 +83,10 @@ document.querySelector("main")?.addEventListener("submit", async (event) => {
     entry.reset();
     if (isFirst) await checkWaiting();
   } else if (!busy) {
-    await send(new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter));
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    // "Try again" needs the button that was pressed, and the list that it was in.
+    const pressed = form.closest("#answer > *");
+    if (!(await send(new FormData(form, event.submitter))) && pressed) answer.append(pressed);
   }
 });
 

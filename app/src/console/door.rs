@@ -10,12 +10,14 @@ use usher_engine::zone::Zone;
 
 use super::draft::once;
 use super::frame::frame;
+use super::keyboard::keys_of;
 use super::widgets::{all, heading};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
 use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, submit};
 use crate::ui::{self, Form, Html, ToHtml, Tone, time};
+use usher_engine::FOUND_AT_THE_DOOR;
 
 pub async fn choose(visit: Visit) -> Reply {
     let lang = visit.lang;
@@ -45,9 +47,12 @@ pub async fn show(visit: Visit, Path(date): Path<DateId>) -> Reply {
 
 /// A no is as much an answer as a yes, so both have status 200.
 pub async fn answer(visit: Visit, Path(date): Path<DateId>, form: Form) -> Reply {
+    // After a search for a Korean name the keyboard is still in Hangul mode, and a wedge scanner types through it.
+    let keys = keys_of(form.text("code"));
+    let form = if Ticket::id_in(&keys).is_some() { form.with("code", keys) } else { form };
     let (door, code) = (Door::open(&visit, date)?, form.text("code"));
     let verdict = match form.text("do") {
-        "undo" => door.undo(form.text("ticket").parse().or(Err(Code::InvalidRequest))?).await,
+        "undo" => door.undo(form.text("ticket").parse().or(Err(Code::InvalidRequest))?, &form).await,
         "find" if Ticket::id_in(code).is_none() => door.find(code).await,
         "count" => door.count().await,
         _ => door.check_in(&form).await,
@@ -96,13 +101,17 @@ impl<'a> Door<'a> {
         let Admission { ticket_id, name, place: seat, .. } =
             self.visit.engine.check_in(&once(self.visit, form)?, wanted).await?;
         let seat = seat.map(|seat| seat_name(&seat, self.lang)).unwrap_or_default();
-        // A party that was found by name comes in one after another. The entry stands even if this search fails.
-        let party = match form.has("name") {
-            true => self.find(form.text("name")).await.ok(),
-            false => None,
-        };
+        let party = self.party(form).await;
         let yes = verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]);
-        Ok(all([yes, party.unwrap_or_else(|| self.undo_button(ticket_id))]))
+        Ok(all([yes, party.unwrap_or_else(|| self.undo_button(ticket_id, form.text("code"), ""))]))
+    }
+
+    /// A party that was found by name comes in one after another. What was just done stands even if this search fails.
+    async fn party(&self, form: &Form) -> Option<Html> {
+        match form.text("name") {
+            "" => None,
+            name => self.find(name).await.ok(),
+        }
     }
 
     async fn count(&self) -> Result<Html, Refusal> {
@@ -112,10 +121,14 @@ impl<'a> Door<'a> {
         Ok(verdict("neither", &format!("{used} / {sold}"), &[&detail]))
     }
 
-    async fn undo(&self, ticket: TicketId) -> Result<Html, Refusal> {
+    async fn undo(&self, ticket: TicketId, form: &Form) -> Result<Html, Refusal> {
         self.visit.engine.undo_check_in(&self.visit.caller, ticket).await?;
         let detail = self.lang.pick("이 티켓으로 다시 입장할 수 있습니다.", "The ticket can be used again.");
-        Ok(verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &[detail]))
+        let holder = self.visit.engine.holder_at_door(&self.visit.caller, form.text("code")).await.ok();
+        let whose = holder.map(|holder| format!("{} · {}", holder.name, seat_name(&holder.place, self.lang)));
+        let party = self.party(form).await;
+        let details: Vec<_> = whose.as_deref().into_iter().chain([detail]).collect();
+        Ok(all([verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &details), all(party)]))
     }
 
     async fn find(&self, name: &str) -> Result<Html, Refusal> {
@@ -125,8 +138,19 @@ impl<'a> Door<'a> {
                 self.lang.pick("이 회차에 그런 코드나 이름이 없습니다.", "This date has no such code or name.");
             return Ok(verdict("no", self.lang.pick("티켓 없음", "No ticket found"), &[detail, name]));
         }
-        Ok(view! { <ul class="card plain divided found">{all(found.iter().map(|holder| self.holder(holder, name)))}</ul> }
-            .html())
+        let cut = (found.len() >= FOUND_AT_THE_DOOR).then(|| {
+            let warning = self.lang.pick(
+                format!(
+                    "처음 {FOUND_AT_THE_DOOR}장만 보입니다. 찾는 티켓이 없으면 이름을 더 입력하거나 코드를 쓰세요."
+                ),
+                format!(
+                    "Only the first {FOUND_AT_THE_DOOR} are shown. For others, type more of the name, or use the code."
+                ),
+            );
+            ui::notice(Tone::Warn, &warning)
+        });
+        let holders = all(found.iter().map(|holder| self.holder(holder, name)));
+        Ok(all([all(cut), view! { <ul class="card plain divided found">{holders}</ul> }.html()]))
     }
 
     fn holder(&self, Attendee { ticket, name, place: seat, .. }: &Attendee, sought: &str) -> Html {
@@ -134,7 +158,7 @@ impl<'a> Door<'a> {
         let (entered, action) = match ticket.checked_in_at {
             Some(at) => {
                 let entered = format!("{} {}", lang.pick("입장함", "Entered"), time::stamp(at, &self.zone));
-                (Some(ui::badge(Tone::Warn, &entered)), self.undo_button(ticket.id))
+                (Some(ui::badge(Tone::Warn, &entered)), self.undo_button(ticket.id, &ticket.code, sought))
             }
             None => {
                 let fields = [("code", &*ticket.code), ("key", &ui::retry_key()), ("name", sought)];
@@ -176,9 +200,13 @@ impl<'a> Door<'a> {
                     "취소하면 이 티켓으로 한 번 더 입장할 수 있습니다.",
                     "Undoing it lets this ticket in once more.",
                 ),
-                self.undo_button(ticket),
+                self.undo_button(ticket, code, ""),
             );
             return all([verdict("no", lang.pick("이미 입장함", "Already used"), &[about, &first]), undo]);
+        }
+        if refusal.code == Code::ResourceNotFound && Ticket::id_in(code).is_some() {
+            let advice = lang.pick("직접 입력했다면 오타가 없는지 확인하세요.", "If it was typed, look for a slip.");
+            return verdict("no", lang.pick("티켓이 아님", "Not a ticket"), &[&code.to_uppercase(), advice]);
         }
         let (kind, korean, english) = match refusal.code {
             Code::TicketRefunded => ("no", "환불된 티켓", "Refunded"),
@@ -189,8 +217,10 @@ impl<'a> Door<'a> {
         verdict(kind, lang.pick(korean, english), &[about])
     }
 
-    fn undo_button(&self, ticket: TicketId) -> Html {
-        act("undo", &[("ticket", &ticket.to_string())], self.lang.pick("입장 취소", "Undo the entry"), "compact")
+    /// `sought` is the name that the ticket was found by, if any.
+    fn undo_button(&self, ticket: TicketId, code: &str, sought: &str) -> Html {
+        let fields = [("ticket", &*ticket.to_string()), ("code", code), ("name", sought)];
+        act("undo", &fields, self.lang.pick("입장 취소", "Undo the entry"), "compact")
     }
 
     /// `door.js` sends this page's forms itself and swaps `#answer`, so that the camera keeps running.

@@ -7,6 +7,7 @@ mod door;
 mod draft;
 mod frame;
 mod journal;
+mod keyboard;
 mod keys;
 mod lecture;
 mod orders;

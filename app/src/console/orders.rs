@@ -28,7 +28,9 @@ pub async fn list(visit: Visit) -> Reply {
         rows.push([order, over(buyer, sold.email.as_deref().unwrap_or_default()), event, amount, state]);
     }
     // Buyers quote the number on their receipt. The same digits may be part of an address, so that search stays.
-    if let Ok(id) = asked(&visit, "q").trim().trim_start_matches('#').parse()
+    let words = asked(&visit, "q").to_lowercase();
+    let number = words.trim().trim_start_matches("order").trim_start_matches("주문");
+    if let Ok(id) = number.trim().trim_start_matches('#').parse()
         && let Ok(order) = visit.engine.order(&visit.caller, id).await
         && found.is_first
         && found.contents.iter().all(|sold| sold.order.key != id)
@@ -109,9 +111,13 @@ fn ticket_cells(ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [H
         _ => ui::badge(Tone::Good, lang.pick("유효", "Valid")),
     };
     let refund = (!ticket.refunded).then(|| {
+        let used = match ticket.checked_in_at {
+            Some(_) => lang.pick("이미 입장한 티켓입니다. ", "Its holder has already gone in. "),
+            None => "",
+        };
         let consequence = lang.pick(
-            format!("{price} 전액이 구매자의 지갑으로 돌아가고, 좌석은 다시 판매됩니다."),
-            format!("The whole {price} goes back to the buyer's wallet, and the seat goes back on sale."),
+            format!("{used}{price} 전액이 구매자의 지갑으로 돌아가고, 좌석은 다시 판매됩니다."),
+            format!("{used}The whole {price} goes back to the buyer's wallet, and the seat goes back on sale."),
         );
         let fields = [("ticket", &*ticket.ticket_id.to_string())];
         let button = act("refund", &fields, lang.pick("티켓 환불", "Refund the ticket"), "danger");

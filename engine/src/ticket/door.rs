@@ -13,7 +13,8 @@ use crate::{
     store::Param::{Int, Str},
 };
 
-const FOUND_AT_THE_DOOR: i64 = 20;
+/// The most tickets that a name finds.
+pub const FOUND_AT_THE_DOOR: usize = 20;
 /// The door stays open for latecomers, and for a day-long event.
 const DOOR_OPEN_DAYS: i64 = 1;
 
@@ -58,7 +59,8 @@ impl Engine {
         let held = format!(
             "JOIN accounts a ON a.id = t.account WHERE t.date = $1 AND t.refund IS NULL AND {named} ORDER BY t.seat LIMIT $3"
         );
-        let tickets = self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR)]).await?;
+        let tickets =
+            self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR as i64)]).await?;
         let found = self.with_holders(date, tickets).await?;
         Ok(found.into_iter().map(|attendee| Attendee { email: None, ..attendee }).collect())
     }

@@ -2,7 +2,7 @@
 
 mod door;
 
-pub use door::Attendee;
+pub use door::{Attendee, FOUND_AT_THE_DOOR};
 use usher_domain::{
     AccountId, Caller, Code, DateId, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
     account::Account,

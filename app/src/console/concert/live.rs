@@ -103,10 +103,16 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
     let status = row([
         state(desk.visit, &concert.summary),
         all(concert.paused.then(|| ui::badge(Tone::Warn, lang.pick("일시 중지됨", "Paused")))),
-        hint(&text::seats_left(concert.summary.seats_left, lang)),
+        // With no date on sale none are left, which would read as a sell-out.
+        all((concert.summary.open_date_count > 0).then(|| hint(&text::seats_left(concert.summary.seats_left, lang)))),
     ]);
+    // Its field is at the foot of the page, where a notice that has had its day is forgotten.
+    let notice = concert.notice.as_deref().map(|notice| {
+        hint(&lang.pick(format!("대기자에게 보이는 공지: {notice}"), format!("The line is being told: {notice}")))
+    });
     Ok(view! {
         {status}
+        {notice}
         <div class="figures">{charts}</div>
         {hint(&lang.pick(format!("그래프는 최근 {minutes}분입니다."), format!("The charts show the last {minutes} min.")))}
     }

@@ -144,12 +144,32 @@ impl<'a> Desk<'a> {
             );
             ui::notice(Tone::Warn, warning)
         });
+        let hurried = (self.concert.hold_seconds < 60).then(|| {
+            let seconds = self.concert.hold_seconds;
+            let warning = self.lang.pick(
+                format!("결제할 시간이 {seconds}초뿐입니다. 이 설정의 단위는 분이 아니라 초입니다."),
+                format!("Buyers have only {seconds} s to pay. The setting is in seconds, not minutes."),
+            );
+            ui::notice(Tone::Warn, &warning)
+        });
         all(no_way_to_pay(self.visit)
             .filter(|_| costs)
             .into_iter()
             .chain(unconfirmable)
             .chain(late_line)
+            .chain(self.missed_date())
+            .chain(hurried)
             .chain(self.namesakes()))
+    }
+
+    fn missed_date(&self) -> Option<Html> {
+        let opening = self.concert.summary.sale_opens_at.max(self.concert.summary.queue_opens_at)?;
+        let when = self.when(self.concert.dates.iter().find(|date| date.open && date.starts_at <= opening)?);
+        let warning = self.lang.pick(
+            format!("{when} 회차는 판매가 열리기 전에 시작해, 아무도 예매할 수 없습니다."),
+            format!("{when} begins before the sale opens, so nobody can buy seats for it."),
+        );
+        Some(ui::notice(Tone::Warn, &warning))
     }
 
     /// A ticket names its seat by section, row and place, so two sections of one name send two people to one seat.

@@ -13,8 +13,8 @@ use usher_domain::{AccountId, Code, ConcertId, DateId, Fault, Lang, Refusal, Sea
 use super::{Desk, ranges};
 use crate::console::draft::once;
 use crate::console::orders;
-use crate::console::widgets::{all, card, fields, hint, no_default_button, post, row, titled};
-use crate::page::{Reply, Visit};
+use crate::console::widgets::{all, asked, card, fields, hint, no_default_button, post, row, titled};
+use crate::page::{Reply, Visit, redirect, with_query};
 use crate::text;
 use crate::ui::action::{done, submit};
 use crate::ui::{self, Form, Html, ToHtml};
@@ -26,13 +26,16 @@ const STATES: [(SeatState, &str, &str, &str); 3] = [
 ];
 
 pub async fn show(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
-    page(&Desk::open(&visit, id).await?, date, &Form::new(visit.lang).with("section", 1)).await
+    let section: u32 = asked(&visit, "section").parse().unwrap_or(1);
+    page(&Desk::open(&visit, id).await?, date, &Form::new(visit.lang).with("section", section)).await
 }
 
 pub async fn change(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, form: Form) -> Reply {
     let desk = Desk::open(&visit, id).await?;
     match carry_out(&desk, desk.date(date)?, &form).await {
-        Ok((path, what)) => done(&path, what),
+        Ok((path, "given")) => done(&path, "given"),
+        // The next rows that are typed are most likely in the same section.
+        Ok((path, what)) => redirect(with_query(&path, &[("done", what), ("section", form.text("section"))])),
         Err(refusal) if refusal.code == Code::SeatTaken => {
             let taken =
                 Fault::new("이미 판매되었거나 선점된 좌석이 있습니다.", "Some of these seats are sold or held.");
@@ -47,7 +50,15 @@ async fn carry_out(desk: &Desk<'_>, date: &DateRow, form: &Form) -> Result<(Stri
     let (seat_numbers, here) = (chosen(date, form)?, desk.path(&format!("/dates/{id}/seats")));
     match form.text("do") {
         "block" => engine.block_seats(caller, id, SeatsForm { seat_numbers }).await.map(|()| (here, "blocked")),
-        "release" => engine.release_seats(caller, id, SeatsForm { seat_numbers }).await.map(|()| (here, "released")),
+        "release" => {
+            let taken = engine.taken_seats(caller, id).await?;
+            let is_named = |number: SeatNumber| seat_numbers.binary_search(&i64::from(number.0)).is_ok();
+            if !taken.iter().any(|&(number, state)| state == SeatState::Blocked && is_named(number)) {
+                let fault = Fault::new("이 중에는 판매에서 제외한 좌석이 없습니다.", "None of these seats is blocked.");
+                return Err(fault.at("seats"));
+            }
+            engine.release_seats(caller, id, SeatsForm { seat_numbers }).await.map(|()| (here, "released"))
+        }
         "give" => {
             let gift = GiftForm { user_id: Some(guest(desk.visit, form.text("guest")).await?), seat_numbers };
             let receipt = engine.give_seats(&once(desk.visit, form)?, id, gift).await?;
