@@ -25,7 +25,7 @@ macro_rules! codes {
 
 codes! {
     InvalidRequest 400 "유효하지 않은 요청입니다." "The request is not valid."
-    InvalidChargeAmount 400 "충전 금액은 1,000원부터 100,000원까지입니다." "Top up between 1,000 and 100,000 won."
+    InvalidChargeAmount 400 "한 번에 1,000원부터 100,000원까지 충전할 수 있습니다." "Top up between 1,000 and 100,000 won at a time."
     InvalidReleaseAt 400 "유효하지 않은 강연 시작일입니다." "The lecture cannot start in the past."
     AlreadyApplied 400 "이미 지원한 강연입니다." "You have already applied for this lecture."
     StateIsFull 400 "잔여 강연 좌석이 없습니다." "This lecture is full."

@@ -34,7 +34,7 @@ for (const [name, options] of Object.entries(browsers)) {
     await awake();
     await page.getByLabel("Top-up amount").fill("500");
     await button(page, "Top up").click();
-    await expect(page.getByRole("alert")).toContainText("1,000 and 100,000 won");
+    await expect(page.getByRole("alert")).toContainText("1,000 and 100,000 won at a time");
     await expect(page.getByLabel("Top-up amount")).toHaveValue("500");
     for (const balance of ["₩60,000", "₩120,000"]) {
       await page.getByLabel("Top-up amount").fill("60,000");
