@@ -8,8 +8,8 @@ use axum::Router;
 use axum::routing::{get, post};
 use leptos::prelude::*;
 use usher_domain::funding::RedeemForm;
-use usher_domain::wallet::{CHARGE_WON, ChargeForm};
-use usher_domain::{Caller, Code, Fault, Lang, ReservationId, TopUp, Won};
+use usher_domain::wallet::ChargeForm;
+use usher_domain::{Caller, Fault, Lang, ReservationId, TopUp, Won};
 use usher_engine::Outcome;
 
 pub use checkout::{pay, top_up_for};
@@ -37,12 +37,10 @@ pub fn routes() -> Router {
 /// A top-up that happens once for each `key` and amount.
 fn charge(visit: &Visit, typed: &str, key: &str) -> Outcome<(Caller, ChargeForm)> {
     let amount = ui::whole_number(typed).map_err(|fault| fault.at("amount"))?;
+    let charge = ChargeForm { amount: amount as f64 };
     // As a fault of the field it takes the focus, which scrolls to it from above any number of tickets.
-    if !CHARGE_WON.contains(&amount) {
-        let says = |lang| Code::InvalidChargeAmount.message(lang);
-        return Err(Fault::new(says(Lang::Korean), says(Lang::English)).at("amount"));
-    }
-    Ok((visit.once(key, &amount.to_string())?, ChargeForm { amount: amount as f64 }))
+    charge.check().map_err(|code| Fault::new(code.message(Lang::Korean), code.message(Lang::English)).at("amount"))?;
+    Ok((visit.once(key, &amount.to_string())?, charge))
 }
 
 async fn top_up_posted(visit: Visit, form: Form) -> Reply {
