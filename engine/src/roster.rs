@@ -1,10 +1,12 @@
 //! From an uploaded file to employees: a look first, and then the import.
 
 use usher_domain::account::{Employee, Invited, RosterRow};
-use usher_domain::{Caller, Code, Fault, Lang, Refusal, input};
+use usher_domain::{Caller, Code, Fault, Lang, Refusal, input, wording::grouped};
 
 use crate::sheet::{self, Cause, Column, Flaw, Record};
 use crate::{Engine, Outcome};
+
+const FLAWS_NAMED: usize = 20;
 
 /// What importing a file would do.
 #[derive(Clone, Debug)]
@@ -51,15 +53,18 @@ impl Engine {
 async fn read(caller: &Caller, file: Vec<u8>) -> Outcome<(Vec<RosterRow>, Option<Fault>)> {
     caller.lecture_organiser()?;
     let work = tokio::task::spawn_blocking(move || {
-        let records = sheet::read_roster(&file)?;
+        let records = sheet::read_roster(&file).map_err(|flaw| refusal(&[flaw]))?;
         let warning = sheet::short_numbers(&records).map(|short| in_both(|lang| short.message(lang)));
-        Ok((records.iter().map(check).collect::<Result<_, Flaw>>()?, warning))
+        let mut flaws = Vec::new();
+        let rows = records.iter().filter_map(|record| check(record).map_err(|flaw| flaws.push(flaw)).ok()).collect();
+        if flaws.is_empty() { Ok((rows, warning)) } else { Err(refusal(&flaws)) }
     });
     // A panic in a parser is the file's doing, and ends only that task.
-    work.await.unwrap_or_else(|_| Err(Cause::NotASheet.into())).map_err(refusal)
+    work.await.unwrap_or_else(|_| Err(refusal(&[Cause::NotASheet.into()])))
 }
 
 fn check(record: &Record) -> Result<RosterRow, Flaw> {
+    record.spoilt.clone().map_or(Ok(()), |cause| Err(cause.at(record.row)))?;
     let flaw = |column: Column| move |fault| Cause::Invalid(column, fault).at(record.row);
     Ok(RosterRow {
         trainee: input::trainee(&record.number).map_err(flaw(Column::Number))?,
@@ -68,9 +73,14 @@ fn check(record: &Record) -> Result<RosterRow, Flaw> {
     })
 }
 
-fn refusal(flaw: Flaw) -> Refusal {
-    let code = if flaw.cause == Cause::TooLarge { Code::TooLarge } else { Code::InvalidRequest };
-    Refusal::from(code).because("file", in_both(|lang| flaw.message(lang)))
+fn refusal(flaws: &[Flaw]) -> Refusal {
+    let code =
+        if flaws.iter().any(|flaw| flaw.cause == Cause::TooLarge) { Code::TooLarge } else { Code::InvalidRequest };
+    let named = flaws.iter().take(FLAWS_NAMED).map(|flaw| in_both(|lang| flaw.message(lang)));
+    let count = (flaws.len() > FLAWS_NAMED).then(|| grouped(flaws.len() as i64)).map(|count| {
+        Fault::new(format!("고칠 행은 모두 {count}개입니다."), format!("In all, {count} rows need correcting."))
+    });
+    named.chain(count).fold(code.into(), |refusal: Refusal, fault| refusal.because("file", fault))
 }
 
 fn in_both(message: impl Fn(Lang) -> String) -> Fault {

@@ -20,17 +20,19 @@ pub struct Record {
     pub number: String,
     pub name: String,
     pub email: String,
+    /// What a spreadsheet has spoilt in this row. The rows after it can still be read.
+    pub spoilt: Option<Cause>,
 }
 
 /// Reads CSV or XLSX, whichever the bytes are: file names and content types are often wrong.
 pub fn read_roster(bytes: &[u8]) -> Result<Vec<Record>, Flaw> {
-    let records = match bytes {
+    let mut records = match bytes {
         _ if bytes.len() > MAX_UPLOAD_BYTES => Err(Cause::TooLarge.into()),
         [b'P', b'K', 3, 4, ..] => workbook::read(bytes),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(Cause::OldOrLocked.into()),
         _ => delimited::read(bytes),
     }?;
-    refuse_repeats(&records)?;
+    mark_repeats(&mut records);
     Ok(records)
 }
 
@@ -42,12 +44,14 @@ pub(super) struct Collector {
     /// What was wrong with the first row that looked like headings.
     near_miss: Option<Flaw>,
     title_rows: usize,
+    spoilt: Option<Cause>,
     records: Vec<Record>,
 }
 
 impl Collector {
     /// Breaks when the sheet is plainly not a roster.
     pub fn take(&mut self, row: u32, cells: &[String]) -> Result<ControlFlow<()>, Flaw> {
+        let spoilt = self.spoilt.take();
         if cells.iter().all(String::is_empty) {
             return Ok(ControlFlow::Continue(()));
         }
@@ -62,8 +66,14 @@ impl Collector {
         if self.records.len() == MAX_ROWS {
             return Err(Cause::TooManyRows.at(row));
         }
-        self.records.push(record(row, values).map_err(|cause| cause.at(row))?);
+        let record = record(row, values);
+        self.records.push(Record { spoilt: spoilt.or(record.spoilt), ..record });
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Marks the row that is taken next.
+    pub fn spoil(&mut self, cause: Cause) {
+        self.spoilt = Some(cause);
     }
 
     fn look_for_headings(&mut self, row: u32, cells: &[String]) -> ControlFlow<()> {
@@ -100,21 +110,18 @@ pub(super) fn tidy(cell: &str) -> String {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')).nfc().collect()
 }
 
-fn record(row: u32, values: [&str; 3]) -> Result<Record, Cause> {
-    if let Some((column, _)) = Column::ALL.into_iter().zip(values).find(|(_, value)| FORMULA_ERRORS.contains(value)) {
-        return Err(Cause::ErrorValue(column));
-    }
+fn record(row: u32, values: [&str; 3]) -> Record {
+    let error = Column::ALL.into_iter().zip(values).find(|(_, value)| FORMULA_ERRORS.contains(value));
     let [number, name, email] = values;
     // `="007"` and `'007` are how HR systems keep Excel from dropping zeros.
     let unwrapped = number.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let number = unwrapped.or(number.strip_prefix('\'')).unwrap_or(number);
     let number: String = number.chars().map(half_width).collect();
-    if is_reformatted(&number) {
-        return Err(Cause::Reformatted(number));
-    }
+    let reformatted = is_reformatted(&number).then(|| Cause::Reformatted(number.clone()));
+    let spoilt = error.map(|(column, _)| Cause::ErrorValue(column)).or(reformatted);
     // A name may have been wrapped in its cell, or pasted with no-break spaces.
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(Record { row, number, name, email: email.chars().map(half_width).collect() })
+    Record { row, number, name, email: email.chars().map(half_width).collect(), spoilt }
 }
 
 /// `2.02E+11`, `1234.0` or `1,234`: what a spreadsheet made of the number, which would match nobody.
@@ -127,14 +134,14 @@ fn is_reformatted(number: &str) -> bool {
     scientific || grouped || matches!(rest, "0" | "00")
 }
 
-fn refuse_repeats(records: &[Record]) -> Result<(), Flaw> {
-    let mut seen = HashMap::with_capacity(records.len());
-    for record in records.iter().filter(|record| !record.number.is_empty()) {
-        if let Some(first_row) = seen.insert(record.number.as_str(), record.row) {
-            return Err(Cause::Repeated { value: record.number.clone(), first_row }.at(record.row));
+fn mark_repeats(records: &mut [Record]) {
+    let mut first_rows = HashMap::with_capacity(records.len());
+    for Record { row, number, spoilt, .. } in records.iter_mut().filter(|record| !record.number.is_empty()) {
+        let first_row = *first_rows.entry(number.as_str()).or_insert(*row);
+        if first_row != *row {
+            spoilt.get_or_insert_with(|| Cause::Repeated { value: number.clone(), first_row });
         }
     }
-    Ok(())
 }
 
 /// Employee numbers that are shorter than the rest, as if Excel had dropped their leading zeros.

@@ -15,11 +15,14 @@ const CLEAN: &str = "사번,이름,이메일\r\n00006,홍길동,gil@example.org\
 const PEOPLE: [[&str; 3]; 2] = [["00006", "홍길동", "gil@example.org"], ["00417", "김똠", "tom@example.org"]];
 
 fn people(bytes: impl AsRef<[u8]>) -> Vec<[String; 3]> {
-    read_roster(bytes.as_ref()).unwrap().into_iter().map(|record| [record.number, record.name, record.email]).collect()
+    let records = read_roster(bytes.as_ref()).unwrap();
+    assert_eq!(records.iter().find(|record| record.spoilt.is_some()), None);
+    records.into_iter().map(|record| [record.number, record.name, record.email]).collect()
 }
 
 fn flaw(bytes: impl AsRef<[u8]>) -> Flaw {
-    read_roster(bytes.as_ref()).unwrap_err()
+    let first = |records: Vec<Record>| records.into_iter().find_map(|record| Some(record.spoilt?.at(record.row)));
+    read_roster(bytes.as_ref()).map_or_else(Some, first).unwrap()
 }
 
 fn fill(sheet: &mut Worksheet) -> &mut Worksheet {

@@ -80,7 +80,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Collector, Flaw> {
         }
         let shown = text(cell.get_value(), reader.styles().get(style));
         if collector.layout().is_some_and(|(_, number)| number == column) && lost_its_spelling(cell.get_value()) {
-            return Err(Cause::Reformatted(shown).at(row));
+            collector.spoil(Cause::Reformatted(shown.clone()));
         }
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = shown;

@@ -35,6 +35,20 @@ async fn one_bad_row_is_named_and_nothing_is_imported() {
 }
 
 #[tokio::test]
+async fn bad_rows_of_every_kind_are_named_together_and_counted_past_twenty() {
+    let server = Server::serve(&[]).await;
+    let blanks: String = (100..130).map(|number| format!("{number},,lu@example.org\n")).collect();
+    let file = format!("{ROSTER}7,#N/A,lu@example.org\n1.0,Lu,lu@example.org\n6,Lu,lu@example.org\n{blanks}");
+    let reply = server.api("POST /admin/roster").header("accept-language", "en").body(file).reply().await;
+    let faults = reply.json["errorInfo"]["fieldErrors"].as_array().unwrap();
+    let (count, named) = faults.split_last().unwrap();
+    let rows: Vec<_> =
+        named.iter().map(|fault| fault["defaultMessage"].as_str().unwrap().split(':').next().unwrap()).collect();
+    assert_eq!(rows, (4..24).map(|row| format!("Row {row}")).collect::<Vec<_>>());
+    assert_eq!(count["defaultMessage"], "In all, 33 rows need correcting.");
+}
+
+#[tokio::test]
 async fn an_export_has_tickets_and_not_holds() {
     let server = Server::serve(&[]).await;
     let scene = Scene::named(&server, "=1+1").await;
