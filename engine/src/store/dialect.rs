@@ -27,7 +27,8 @@ pub(crate) struct Search {
 impl Search {
     /// Whether any of `columns` has the words, with the pattern in `mark`.
     pub fn within(&self, columns: &[&str], mark: &str) -> String {
-        let each = columns.iter().map(|column| self.condition.replace("COLUMN", column).replace("MARK", mark));
+        let unspaced = columns.iter().map(|column| format!("replace({column}, ' ', '')"));
+        let each = unspaced.map(|column| self.condition.replace("COLUMN", &column).replace("MARK", mark));
         format!("({})", each.collect::<Vec<_>>().join(" OR "))
     }
 }
@@ -126,11 +127,15 @@ impl Dialect {
         self.pick(sql.to_owned(), sql.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\""))
     }
 
-    /// Finds `words` anywhere in a text, in any letter case. Both databases fold only ASCII, so words with other
-    /// capitals take a slower kind of pattern, which spells each such letter both ways.
+    /// Finds `words` anywhere in a text, in any letter case and wherever spaces fall. Both databases fold only ASCII,
+    /// so words with other capitals take a slower kind of pattern, which spells each such letter both ways.
     pub fn search(self, words: &str) -> Search {
         // No name is longer, and both databases bound a pattern's size.
-        let words: String = words.trim().chars().filter(|&typed| typed != '\0').take(input::NAME_CHARS + 1).collect();
+        let words: String = words
+            .chars()
+            .filter(|&typed| typed != '\0' && !typed.is_whitespace())
+            .take(input::NAME_CHARS + 1)
+            .collect();
         if words.chars().all(|typed| both_cases(typed).is_none()) {
             let plain = words.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
             let condition = self.pick("COLUMN LIKE MARK ESCAPE '!'", "lower(COLUMN) LIKE MARK ESCAPE '!'");

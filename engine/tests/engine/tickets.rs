@@ -111,7 +111,7 @@ on_both! {
         assert_eq!(site.find_at_door(&site.boss, show.dates[0], &name).await.unwrap()[0].ticket.code, receipt.tickets[0].code);
     }
 
-    async fn a_search_ignores_letter_case_in_any_alphabet_and_takes_signs_as_they_are(site) {
+    async fn a_search_ignores_letter_case_and_spaces_in_any_alphabet_and_takes_signs_as_they_are(site) {
         let (show, name) = (site.show(json!({})).await, r"Élodie Жук-Straße (홍길동) [a*b?] ^$.|+{2}\d");
         let people = json!({"accounts": [{"externalId": "x", "name": name, "traineeId": "7", "credit": PRICE}]});
         let token = site.import_accounts(&site.boss, form(people)).await.unwrap().remove(0).access_token;
@@ -119,7 +119,7 @@ on_both! {
         site.enter(&mut buyer, &show).await;
         site.buy(&buyer, show.dates[0], &[1]).await;
         let long = "Ж".repeat(60_000);
-        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "[A*", "b?]"].map(|words| (words, 1));
+        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "홍 길동", "élodieжук", "[A*", "b?]"].map(|words| (words, 1));
         let not_found = ["Elodie", "É*e", "?lodie", ".lodie", "[жx]", "x|ж", "É?odie", "É.odie", "(?é", &long].map(|words| (words, 0));
         for (words, count) in found.into_iter().chain(not_found) {
             let counts = [
