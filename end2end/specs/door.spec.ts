@@ -204,3 +204,23 @@ test("the camera reads a buyer's ticket, once for as long as it stays in sight",
     await browser.close();
   }
 });
+
+test("a no among quick scans stays on the screen until the next scan", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const [one, two, three] = (await purchase(usher, concert, "Test Buyer", 1, 2, 3)).tickets;
+  await usher.api("POST", `/tickets/${one.ticketId}/refund`);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/admin/door/*", (route) => released.then(() => route.continue()));
+  await page.getByLabel("Ticket code or name").focus();
+  await page.keyboard.type(`${one.code}\n${two.code}\n`);
+  release();
+  await verdict(page, "yes", /seat 2/);
+  await expect(page.locator("#missed .verdict")).toHaveText([/Refunded.*seat 1/]);
+  await inspect(page, "door-missed");
+  await enter(page, three.code);
+  await verdict(page, "yes", /seat 3/);
+  await expect(page.locator("#missed")).toBeHidden();
+});

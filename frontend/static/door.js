@@ -10,6 +10,7 @@ const READING_MILLIS = 1500;
 const PATIENCE_MILLIS = 8000;
 
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
+const missed = /** @type {HTMLElement} */ (document.getElementById("missed"));
 const entry = /** @type {HTMLFormElement} */ (document.getElementById("entry"));
 const lost = /** @type {HTMLTemplateElement} */ (document.getElementById("lost"));
 const checking = /** @type {HTMLTemplateElement} */ (document.getElementById("checking"));
@@ -57,6 +58,8 @@ async function send(fields) {
 const waiting = [];
 
 async function checkWaiting() {
+  missed.hidden = true;
+  missed.querySelectorAll(".verdict").forEach((verdict) => verdict.remove());
   for (; waiting.length > 0; waiting.shift()) {
     while (busy) await pause(PAUSE_MILLIS);
     const fields = new FormData(entry);
@@ -67,7 +70,12 @@ async function checkWaiting() {
       typed.value = waiting[0];
       typed.select();
     }
-    if (waiting.length > 1) await pause(READING_MILLIS);
+    if (waiting.length === 1) continue;
+    await pause(READING_MILLIS);
+    // A yes may pass unseen, but nothing else.
+    const refusal = answer.querySelector(".verdict:not(.yes)");
+    if (refusal) missed.append(refusal);
+    missed.hidden &&= !refusal;
   }
 }
 

@@ -235,6 +235,9 @@ impl<'a> Door<'a> {
                 {answer}
                 <input type="hidden" name="key" form="entry" value=ui::retry_key() />
             </div>
+            <section id="missed" class="stack" hidden>
+                <h2>{lang.pick("앞서 통과하지 못한 티켓", "Not let in just before")}</h2>
+            </section>
             <template id="lost">{verdict("neither", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
             <template id="checking"><p class="notice info">{lang.pick("확인 중…", "Checking…")}</p></template>
             {self.camera()}
