@@ -90,6 +90,7 @@ fn place(standing: &Standing, now: Instant) -> Place {
         paused: standing.paused,
         notice: standing.notice.as_deref().unwrap_or_default().to_owned(),
         seats_left: standing.seats_left,
+        sale_ended: standing.sale_ended,
     }
 }
 

@@ -6,12 +6,13 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use axum::{Router, middleware};
+use axum::{Extension, Router, middleware};
 use leptos::context::provide_context;
 use leptos::server_fn::ServerFn;
 use usher_domain::Code;
 use usher_engine::Engine;
 
+use crate::live::call::Fault;
 use crate::live::waiting_room::PollPlace;
 use crate::page::{self, Assets, Failure, Shared, Visit};
 use crate::{account, concert, console, lecture, queue, seating, ticket, wallet};
@@ -38,8 +39,17 @@ pub fn router(engine: Engine, assets: Assets) -> Router {
 }
 
 async fn call(visit: Visit, request: Request) -> Response {
-    let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request).await;
-    blame_the_request(response.into_response())
+    let fault = Fault::default();
+    let context = (visit, fault.clone());
+    let provide = move || {
+        provide_context(context.0.clone());
+        provide_context(context.1.clone());
+    };
+    let response = leptos_axum::handle_server_fns_with_context(provide, request).await;
+    match fault.0.get() {
+        Some(refusal) => (StatusCode::INTERNAL_SERVER_ERROR, Extension(refusal.clone()), response).into_response(),
+        None => blame_the_request(response.into_response()),
+    }
 }
 
 /// The waiting page's poll. Most requests in a rush are these, so they skip the session, the middleware and

@@ -3,6 +3,11 @@
 use usher_domain::Lang;
 pub use usher_domain::wording::{grouped, seat, won};
 
+/// As [`won`], with a word for nothing.
+pub fn price(amount: i64, lang: Lang) -> String {
+    if amount == 0 { lang.pick("무료", "Free").to_owned() } else { won(amount, lang) }
+}
+
 /// `3석`, `1 seat` or `3 seats`.
 pub fn seats(count: u32, lang: Lang) -> String {
     grouped(count) + lang.pick("석", if count == 1 { " seat" } else { " seats" })

@@ -12,6 +12,8 @@ pub const DESCRIPTION_CHARS: usize = 100_000;
 pub const TRAINEE_CHARS: usize = 32;
 pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=1024;
 const FAULTS_SHOWN: usize = 50;
+/// A limit from here up only keeps sums from overflowing, and means nothing to someone who typed too little.
+const OUT_OF_REACH: i64 = 1_000_000_000;
 
 /// Trimmed text, which may be empty.
 pub fn optional_text(text: &str, most: usize) -> Result<Text, Fault> {
@@ -69,6 +71,9 @@ pub fn password(password: &str) -> Result<(), Fault> {
 pub fn within<T: TryFrom<i64>>(number: i64, range: RangeInclusive<i64>) -> Result<T, Fault> {
     T::try_from(number).ok().filter(|_| range.contains(&number)).ok_or_else(|| {
         let (least, most) = (grouped(*range.start()), grouped(*range.end()));
+        if number < *range.start() && *range.end() >= OUT_OF_REACH {
+            return Fault::new(format!("{least} 이상을 입력해 주세요."), format!("Use {least} or more."));
+        }
         Fault::new(format!("{least}부터 {most}까지 입력해 주세요."), format!("Use a number from {least} to {most}."))
     })
 }

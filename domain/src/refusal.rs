@@ -40,7 +40,7 @@ codes! {
     SaleClosed 409 "지금은 판매 기간이 아닙니다." "This is not on sale now."
     SeatTaken 409 "이미 선택된 좌석입니다. 다른 좌석을 골라 주세요." "Someone was quicker. Please pick other seats."
     HoldExists 409 "선점한 좌석이 있습니다. 먼저 결제하거나 취소해 주세요." "You are holding other seats. Pay for them or let them go first."
-    SeatLimit 409 "1인당 예매 가능한 좌석 수를 넘었습니다." "That is more seats than one buyer may have."
+    SeatLimit 409 "1인당 예매 가능한 좌석 수를 넘었습니다. 이미 예매한 이 회차의 좌석도 포함됩니다." "That is more seats than one buyer may have, counting any that you already have for this date."
     HoldExpired 409 "결제 시간이 지났습니다. 좌석을 다시 골라 주세요." "The hold ran out. Please pick your seats again."
     ReservationCanceled 409 "취소된 예약입니다." "This reservation was cancelled."
     AlreadyPaid 409 "이미 결제한 예약입니다." "This reservation is already paid."

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    AccountId, Caller, Code, Decision, EntryId, Instant, Text, Timestamp, TopUp, Won, World, input,
+    AccountId, Caller, Code, Decision, EntryId, Instant, Text, Timestamp, TopUp, Won, World,
+    account::Account,
+    input,
     journal::{self, Action},
     queue,
     state::Sequence,
@@ -151,6 +153,8 @@ pub fn top_up(world: &mut World, caller: &Caller, form: &ChargeForm) -> Decision
 pub fn credit(world: &mut World, caller: &Caller, account: AccountId, form: &CreditForm) -> Decision<Balance> {
     caller.organiser()?;
     let (amount, reason) = form.check(input::optional_text)?;
+    world.want::<Wallet>(&account);
+    Account::check_recipient(world, account)?;
     journal::record(world, caller, Action::Credit, format_args!("{account}: ₩{}", amount.0));
     Ok(post(world, account, EntryKind::Credit, amount, reason)?.into())
 }

@@ -172,3 +172,11 @@ test.describe("behind HTTPS", () => {
     expect(reply.headers()["set-cookie"]).toMatch(/^usher_session=.*; Secure$/);
   });
 });
+
+test("an address that stops short of its dot is not sent", async ({ page }) => {
+  await page.goto("/sign-up");
+  await signUp(page, "newcomer@example");
+  await expect(page.locator("input:invalid")).toHaveAttribute("name", "email");
+  await signUp(page, "newcomer@example.com");
+  await expect(page).toHaveURL("/");
+});

@@ -24,6 +24,42 @@ test("an order is found by its number or code, one ticket is refunded, and the j
   await expect(heading(page, "Balance ₩450,000")).toBeVisible();
   await link(page, "Journal").click();
   await expect(row(page, "Refunded a ticket")).toContainText("Test Organiser");
+  await link(page, `Ticket ${tickets[1].ticketId}`).click();
+  await expect(heading(page, `Order ${reservationId}`)).toBeVisible();
+});
+
+test("the journal says what a correction changed, and nothing else", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const { concertId, dates } = await usher.concert({ name: "A #9\n[]" });
+  const body = { holdSeconds: 600, saleOpensAt: "2090-05-01T20:00", description: "long ".repeat(200), queue: { idleSeconds: null } };
+  await usher.api("PATCH", `/admin/concerts/${concertId}`, { body });
+  await usher.api("PATCH", `/admin/dates/${dates[0].dateId}`, { body: { startsAt: "2090-06-01T19:00", venue: "Hall #7", price: 60_000 } });
+  await usher.api("PATCH", `/lectures/${await lecture(usher, "Bees", 5)}`, { body: { maxTraineeCount: 8 } });
+  await page.goto("/admin/journal");
+  const changes = (what: string) => row(page, what).locator("td:nth-child(2) p");
+  await expect(changes("Changed a concert")).toHaveText([
+    "Description: rewritten",
+    "The sale opens: none → 2090-05-01 20:00",
+    "Time to pay (s): 300 → 600",
+    "Idle time (s): 180 → none",
+  ]);
+  await expect(row(page, "Changed a date")).toContainText("A #9 [] · Thu 1 Jun 2090, 19:00");
+  await expect(changes("Changed a date")).toHaveText([/^Start/, "Venue: “Lantern Hall” → “Hall #7”", /^Section 1: “A · ₩50,000.*₩60,000/]);
+  await expect(changes("Changed a lecture")).toHaveText(["Places: 5 → 8"]);
+  await expect(changes("Created a concert")).toHaveCount(0);
+});
+
+test("the live view says when a sale opens, warns of slips, and follows a colleague's pause", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const date = { startsAt: "2090-06-01T19:00", venue: "Lantern Hall", price: 0 };
+  const { concertId } = await usher.concert({ saleOpensAt: "2090-05-01T20:00", queue: { idleSeconds: 3 }, dates: [date, date] });
+  await page.goto(`/admin/concerts/${concertId}`);
+  await expect(page.getByText("Opens 2090-05-01 20:00")).toBeVisible();
+  await said(page, "only 3 s to answer their call");
+  await said(page, "each seat would be sold twice");
+  await expect(button(page, /admission/)).toHaveText(["Pause admission"]);
+  await usher.api("PATCH", `/admin/concerts/${concertId}/queue`, { body: { paused: true } });
+  await expect(button(page, /admission/)).toHaveText(["Resume admission"]);
 });
 
 test("credit that is sent four times is added once; then it is withdrawn and the account erased", async ({ page, usher, expectedErrors }) => {
@@ -51,6 +87,9 @@ test("credit that is sent four times is added once; then it is withdrawn and the
   expect((await fetch(await page.locator(".secret").innerText())).status).toBe(200);
   await confirm(page, "Erase", "Erase for good");
   await expect(heading(page, "Erased account")).toBeVisible();
+  await expect(button(page, "Add credit")).toHaveCount(0);
+  const id = new URL(page.url()).pathname.split("/").at(-1) ?? "";
+  await expect(usher.api("POST", `/admin/accounts/${id}/credits`, { body: { amount: 1000 } })).rejects.toThrow("400");
 });
 
 test("a key works within its role until it is revoked", async ({ page, usher }) => {
@@ -67,8 +106,9 @@ test("a key works within its role until it is revoked", async ({ page, usher }) 
   await expect(usher.api("GET", "/lectures", { as })).rejects.toThrow("401");
 });
 
-test("reloading a page that shows a secret makes no second one", async ({ page, usher }) => {
-  await setUp(page, usher);
+test("sending again a form that shows a secret makes no second one", async ({ page: first, usher, open }) => {
+  // With JavaScript a reload sends nothing.
+  const page = await open(await setUp(first, usher), { javaScriptEnabled: false });
   const forms = [
     ["vouchers", { Label: "Fans", "Value of each (won)": "1,000", "How many (up to 5,000)": "2" }, "Issue vouchers"],
     ["keys", { Name: "Fans" }, "Issue the key"],

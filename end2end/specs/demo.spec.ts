@@ -33,6 +33,12 @@ test.describe("the demo", () => {
     await expect(link(page, "New concert")).toBeVisible();
   });
 
+  test("each role comes back to the page that it came from, if that page is for it", async ({ page }) => {
+    for (const [role, to] of [["employee", "/lectures/2"], ["organiser", "/admin"]]) {
+      expect((await page.request.get(`/demo/${role}?next=/lectures/2`, { maxRedirects: 0 })).headers().location).toBe(to);
+    }
+  });
+
   test("the organiser's and the employee's links give those roles", async ({ page }) => {
     for (const [role, home, status] of [["organiser", "/admin", 200], ["employee", "/lectures", 403]] as const) {
       const entered = await page.request.get(`/demo/${role}`, { maxRedirects: 0 });

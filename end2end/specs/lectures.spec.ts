@@ -130,12 +130,12 @@ test("the ranking changes in a second browser, and the focus stays", async ({ us
   await expect(watcher.getByText("no longer updating")).toBeHidden();
 });
 
-test("a bad roster names its row, and lost zeros are warned of before the import", async ({ page, usher, expectedErrors }) => {
+test("a bad roster names its rows, and lost zeros are warned of before the import", async ({ page, usher, expectedErrors }) => {
   expectedErrors.push(REFUSED_FORM);
   await setUp(page, usher);
   await page.goto("/admin/roster/import");
-  await uploadRoster(page, `${ROSTER}00008,No Address,nowhere\n`);
-  await expect(page.locator("input[type=file]")).toHaveAccessibleDescription(/row 4/i);
+  await uploadRoster(page, `${ROSTER}00008,No Address,nowhere\n00006,Again,again@example.com\n`);
+  await expect(page.locator(".field-error")).toHaveText([/^Row 4/, /^Row 5/]);
   await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n10007,Test Employee,employee@example.com\n");
   await said(page, "leading zeros");
   const roster = await page.context().newPage();
@@ -180,4 +180,31 @@ test("an organiser of lectures runs them, and nothing else", async ({ page: orga
   await link(page, "Edit").click();
   await confirm(page, "Call it off", "Call off the lecture");
   await expect(page.getByText("No lectures yet.")).toBeVisible();
+});
+
+test("a lecture links its addresses and a calendar entry, keeps room for its applicants, and marks a leaver", async ({ page, usher, open, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  const bees = await lecture(usher, "Bees", 5);
+  await usher.api("PATCH", `/lectures/${bees}`, { body: { content: "Slides: https://example.org/bees." } });
+  await usher.api("POST", `/lectures/${bees}/trainees/8`);
+  const employee = await open(await usher.account({ name: "Test Leaver", traineeId: "7" }));
+  await employee.goto(`/lectures/${bees}`);
+  await expect(link(employee, "example.org")).toHaveAttribute("href", "https://example.org/bees");
+  await button(employee, "Apply").click();
+  const entry = await employee.request.get((await link(employee, "Add to calendar").getAttribute("href")) ?? "");
+  expect(await entry.text()).toMatch(/LOCATION:Room 3[^]*SUMMARY:Bees · Test Speaker/);
+  await employee.close();
+
+  await page.goto(`/admin/lectures/${bees}/edit`);
+  for (const [places, fault] of [["0", "Use 1 or more."], ["1", /^2 people have a place/]] as const) {
+    await fill(page, { Places: places });
+    await button(page, "Save").click();
+    await expect(page.getByLabel("Places")).toHaveAccessibleDescription(fault);
+  }
+  await page.goto("/admin/roster?q=Leaver");
+  await confirm(page, "Deactivate", "Take their number away");
+  await said(page, "Saved.");
+  await page.goto(`/admin/lectures/${bees}`);
+  await expect(row(page, "Test Leaver")).toContainText("Deactivated");
 });

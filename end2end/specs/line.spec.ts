@@ -102,20 +102,35 @@ test("those who wait see a pause, a notice and the sell-out, and may leave", asy
   expect(await usher.api("GET", `/admin/concerts/${concert.concertId}/live`)).toMatchObject({ waiting: 0 });
 });
 
+test("a sale that has ended is not called sold out", async ({ usher, open }) => {
+  const concert = await usher.concert({ queue: { activeLimit: 1 } });
+  await Rival.join(usher, concert);
+  const page = await open(await usher.account());
+  await joinLine(page, concert);
+  await expect(position(page)).toHaveText("1");
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
+  await expect(page.getByRole("status")).toHaveText("The sale has ended: no date is still to come.");
+});
+
 test("a countdown opens the line, the draw gives a place, and the page shows how to check it", async ({ usher, open }) => {
   const page = await open(await usher.account());
   const queue = { activeLimit: 1, earlyArrivals: "SHUFFLE" };
-  const concert = await usher.concert({ queueOpensAt: inSeconds(5), saleOpensAt: inSeconds(12), queue });
+  const concert = await usher.concert({ queueOpensAt: inSeconds(5), saleOpensAt: inSeconds(15), queue });
   await page.goto(`/concerts/${concert.concertId}`);
   await expect(page.getByRole("timer")).toContainText("The line opens in");
   await expect(button(page, "Join the line")).toBeHidden();
   const commitment = await page.locator("#commitment").textContent();
+  const onlooker = await open();
+  await onlooker.goto(`/concerts/${concert.concertId}`);
+  await expect(onlooker.getByRole("timer")).toContainText("The sale opens in");
+  await expect(onlooker.locator(".badge:visible")).toHaveText("Opens soon");
 
   await button(page, "Join the line").click();
   await expect(heading(page, "You are in the draw")).toBeVisible();
   await Rival.join(usher, concert);
   await expect(heading(page, "You are in the draw")).toBeHidden({ timeout: 30_000 });
 
+  await expect(onlooker.locator(".badge:visible")).toHaveText("On sale");
   await page.reload();
   const seed = (await page.locator("#seed").textContent()) ?? "";
   const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");

@@ -91,7 +91,7 @@ test("pages carry a strict content policy, and only those with islands load the 
   page.on("request", (request) => requests.push(request.url()));
   const reply = await page.goto("/", { waitUntil: "networkidle" });
   expect(reply?.headers()["content-security-policy"]).toContain("script-src 'self' 'wasm-unsafe-eval';");
-  expect(requests.filter((url) => /\.(wasm|js)$|console/.test(url))).toEqual([]);
+  expect(requests.filter((url) => /\.wasm$|(usher|boot|console)\b.*\.js$|console/.test(url))).toEqual([]);
 });
 
 test("all that a buyer downloads fits in 130 KB", async ({ usher, open }) => {

@@ -145,16 +145,38 @@ test("a free seat is booked and given back with no talk of paying ₩0", async (
   const concert = await usher.concert({ dates: [{ startsAt: "2090-05-01T19:00", venue: "Lantern Hall", price: 0 }] });
   const page = await open(await usher.account());
   await page.goto("/");
-  await link(page, /Free tickets/).click();
+  await link(page, /Hall Free On sale/).click();
   await expect(page.getByText("Lantern Hall · Free")).toBeVisible();
   await goToSeats(page, concert);
-  await hold(page, 1);
-  await expect(page.getByText("Your balance")).toBeHidden();
-  await button(page, "Book for free").click();
-  await link(page, /Row 1, seat 1/).click();
-  await link(page, /^Refund/).click();
-  await button(page, "Give the ticket back").click();
+  const steps = [seat(page, 1, 1), button(page, "Hold seats"), button(page, "Book for free"), link(page, /Row 1, seat 1/), link(page, "Give back")];
+  for (const step of [...steps, button(page, "Give the ticket back")]) {
+    await expect(step).toBeVisible();
+    await expect(page.getByText("₩0").filter({ visible: true })).toHaveCount(0);
+    await step.click();
+  }
   await expect(page.getByText("You gave the ticket back.")).toBeVisible();
+});
+
+test("a checkout and My tickets in two tabs each follow the other", async ({ usher, open }) => {
+  const page = await open(await usher.account());
+  await goToSeats(page, await usher.concert());
+  await hold(page, 1);
+  await live(page);
+  const other = await page.context().newPage();
+  await other.goto("/account");
+  await expect(other.getByText("Midnight Orchard: You are holding seats.")).toBeVisible();
+  await other.getByLabel("Top-up amount").fill("60,000");
+  await button(other, "Top up").click();
+  await expect(page.getByRole("status")).toContainText(/Left after paying\s*₩10,000/);
+
+  await link(other, "Go to the checkout").click();
+  await pay(other);
+  await expect(heading(page, "Your booking is confirmed")).toBeVisible();
+  await other.goto("/account");
+  await expect(other.getByText("You are holding seats.")).toHaveCount(0);
+  await expect(other.locator("tbody tr").first()).toContainText(/Payment\s*Midnight Orchard/);
+  await link(other, "Receipt").click();
+  await expect(heading(other, "Your booking is confirmed")).toBeVisible();
 });
 
 test("a refused top-up on the account page takes the focus", async ({ usher, open, expectedErrors }) => {
@@ -198,7 +220,7 @@ test("the keyboard alone buys a seat; seats say what they are, and updates keep 
   await live(page);
   await tabTo(page, seat(page, 1, 1));
   await page.keyboard.press("ArrowDown");
-  await expect(page.locator(":focus")).toHaveAccessibleName("Row 2, seat 1, ₩50,000, free");
+  await expect(page.locator(":focus")).toHaveAccessibleName("Row 2, seat 1, ₩50,000, available");
 
   await (await Rival.join(usher, concert)).hold(11);
   await expect(page.locator(":focus")).toHaveAccessibleName("Row 2, seat 1, ₩50,000, taken");

@@ -113,3 +113,15 @@ test("a grid of 2,000 seats is a small download, and tells a thumb that it goes 
   expect(bytes).toBeLessThan(40_000);
   await expect(page.locator("input[name=seat]")).toHaveCount(2000);
 });
+
+test("every chosen seat that others take is named", async ({ usher, open }) => {
+  const concert = await usher.concert();
+  const page = await open(await usher.account());
+  await goToSeats(page, concert);
+  await live(page);
+  for (const place of [1, 2]) await seat(page, 1, place).check();
+  await (await Rival.join(usher, concert)).hold(1);
+  await expect(page.getByRole("alert")).toContainText("Row 1, seat 1: just taken");
+  await (await Rival.join(usher, concert)).hold(2);
+  await expect(page.getByRole("alert")).toContainText("Row 1, seat 1 · Row 1, seat 2: just taken");
+});

@@ -2,7 +2,7 @@
 
 use rand::{SeedableRng, rngs::StdRng};
 use usher_domain::{
-    AccountId, Caller, Code, ConcertId, Made, Views, World,
+    AccountId, Caller, Code, ConcertId, Made, ReservationId, Text, Views, World,
     concert::Live,
     queue::{self, Draw, QueueToken, Standing, Steering},
     state::{Show, Tables},
@@ -43,6 +43,13 @@ impl Engine {
     /// As [`Engine::standing`], for pages where having no place is usual: it may be a moment behind other nodes.
     pub fn known_standing(&self, caller: &Caller, concert: ConcertId) -> Option<Standing> {
         self.standing_in(&self.views(), caller.account().ok()?, concert)
+    }
+
+    /// The caller's live holds, each with its concert's name. It may be a moment behind other nodes.
+    pub fn known_holds(&self, caller: &Caller) -> Outcome<Vec<(ReservationId, Text)>> {
+        let (account, views, now) = (caller.account()?, self.views(), self.now());
+        let hold = |show: &Show| Some((show.line.of(account)?.live_hold(now)?, show.concert.name.clone()));
+        Ok(views.shows.values().filter_map(hold).collect())
     }
 
     pub async fn leave(&self, caller: &Caller) -> Outcome<()> {

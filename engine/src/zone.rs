@@ -61,8 +61,8 @@ impl Zone {
                 self.rules.to_ambiguous_timestamp(civil_time(text).ok_or_else(unreadable)?).unambiguous().map_err(
                     |_| {
                         Fault::new(
-                            "서머타임 전환으로 없거나 두 번 있는 시각입니다.",
-                            "A clock change skips or repeats this time. Add an offset, or use another.",
+                            "서머타임 전환으로 없거나 두 번 있는 시각입니다. 다른 시각을 골라 주세요.",
+                            "A clock change skips or repeats this time. Choose another.",
                         )
                     },
                 )?

@@ -7,7 +7,7 @@ use usher_domain::{Code, Fault, Lang, Refusal};
 use super::unsent::{self, UNSENT};
 use super::{demo_entry, form_page};
 use crate::page::{Reply, Visit, with_query};
-use crate::ui::{self, Form, Html, ToHtml, Tone};
+use crate::ui::{self, Field, Form, Html, ToHtml, Tone};
 
 pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
     let lang = visit.lang;
@@ -32,7 +32,7 @@ pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
         {(tone != Tone::Plain).then(|| ui::notice(tone, lang.pick(korean, english)))}
         {carried}
         {form.hidden("next")}
-        {email_field(&form, lang)}
+        {email_field(&form, lang).input("email")}
         {form.field("password", lang.pick("비밀번호", "Password")).autocomplete("current-password").required().input("password")}
     };
     let below = view! {
@@ -91,17 +91,20 @@ pub(super) fn sign_up_form(form: &Form) -> SignUpForm {
 }
 
 pub(super) fn sign_up_fields(form: &Form, lang: Lang) -> (Html, &'static str) {
+    // `name@example` is a valid address, and on a public site always a slip.
+    let whole_address =
+        lang.pick("name@example.com처럼 끝까지 입력해 주세요.", "Type it to the end, as in name@example.com.");
     let fields = view! {
         {form.hidden("next")}
         {form.field("name", lang.pick("이름", "Name")).autocomplete("name").required().text()}
-        {email_field(form, lang)}
+        {email_field(form, lang).shaped(r".+@.+\..+", whole_address).input("email")}
         {new_password_field(form, lang.pick("비밀번호", "Password"), lang)}
     };
     (fields.html(), lang.pick("가입하기", "Create account"))
 }
 
-pub(super) fn email_field(form: &Form, lang: Lang) -> Html {
-    form.field("email", lang.pick("이메일", "E-mail")).autocomplete("username").required().input("email")
+pub(super) fn email_field(form: &Form, lang: Lang) -> Field<'_> {
+    form.field("email", lang.pick("이메일", "E-mail")).autocomplete("username").required()
 }
 
 pub(super) fn new_password_field(form: &Form, label: &str, lang: Lang) -> Html {

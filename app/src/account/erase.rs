@@ -11,11 +11,16 @@ pub async fn ask(visit: Visit, form: Form) -> Reply {
     visit.caller.account()?;
     let lang = visit.lang;
     let what = lang.pick(
-        "이름, 이메일, 비밀번호를 삭제하고 모든 기기에서 로그아웃합니다. 결제 기록은 이름 없이 남습니다. 잔액이나 다가오는 공연의 티켓이 있으면 먼저 정리해야 합니다.",
-        "Your name, e-mail address and password are deleted, and you are signed out everywhere. Records of payments stay, without your name. A balance, or tickets for a coming date, must be settled first.",
+        "이름, 이메일, 비밀번호를 삭제하고 모든 기기에서 로그아웃합니다. 결제 기록은 이름 없이 남습니다.",
+        "Your name, e-mail address and password are deleted, and you are signed out everywhere. Records of payments stay, without your name.",
+    );
+    let first = lang.pick(
+        "다가오는 공연의 티켓은 먼저 환불하고, 잔액은 비워야 합니다. 쓰지 않은 카드 충전금은 ‘내 티켓’에서 돌려받고, 나머지는 주최 측에 요청해 주세요.",
+        "First refund any tickets for a coming date, and empty your balance. Unspent card money can be sent back from My tickets; ask the organiser to pay back the rest.",
     );
     let fields = view! {
         <p>{what}</p>
+        <p>{first}</p>
         {form.field("sure", lang.pick("되돌릴 수 없음을 이해했습니다", "I understand that this cannot be undone")).required().checkbox()}
     };
     let fields = (fields.html(), lang.pick("개인정보 삭제", "Delete my data"));

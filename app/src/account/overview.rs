@@ -6,7 +6,7 @@ use usher_domain::account::Profile;
 
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml, Tone};
-use crate::{ticket, wallet};
+use crate::{seating, ticket, wallet};
 
 const ORDERS_A_PAGE: i64 = 10;
 const LEDGER_ROWS: i64 = 5;
@@ -29,7 +29,9 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
     )?;
     let balance = wallet::balance_card(visit, profile.balance, funding).await?;
-    let cards = orders.contents.iter().map(|order| ticket::order_card(order, lang)).collect::<Result<Vec<_>, _>>()?;
+    let cards = orders.contents.iter().map(|order| ticket::listed_order(order, lang)).collect::<Result<Vec<_>, _>>()?;
+    let holds = engine.known_holds(caller)?;
+    let holds: Vec<_> = holds.iter().map(|(hold, concert)| seating::open_hold(*hold, Some(concert), lang)).collect();
     let all = ledger
         .has_next
         .then(|| view! { <a class="button quiet" href="/account/ledger">{lang.pick("전체 보기", "See all")}</a> });
@@ -38,6 +40,7 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     visit.page(title).refused(funding.refusal()).render(view! {
         <h1>{title}</h1>
         {news(visit).filter(|_| funding.refusal().is_none())}
+        {holds}
         <div class="split">
             <div class="stack">
                 {orders.is_empty.then(|| ui::empty(lang.pick("아직 예매한 티켓이 없습니다.", "You have no tickets yet.")))}
@@ -90,7 +93,7 @@ fn person(visit: &Visit, profile: &Profile) -> Html {
     view! {
         <section class="card stack">
             <div>
-                <h2>{if profile.name.is_empty() { lang.pick("내 계정", "Your account") } else { &*profile.name }}</h2>
+                <h2>{&*profile.name}</h2>
                 <p class="muted small">{profile.email.as_deref()}</p>
             </div>
             {verification}

@@ -3,10 +3,10 @@
 use axum::extract::Path;
 use leptos::prelude::*;
 use usher_domain::concert::{ConcertDetail, DateRow};
-use usher_domain::{ConcertId, Lang};
+use usher_domain::{ConcertId, Instant, Lang};
 use usher_engine::zone::Zone;
 
-use super::{from_price, hue, status, terms};
+use super::{hue, prices, status, terms};
 use crate::live::clock::{Deadline, Opening};
 use crate::page::{Reply, Visit, with_query};
 use crate::paths;
@@ -32,7 +32,7 @@ pub async fn show(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
         view! {
             <section class="card stack">
                 <h2>{lang.pick("공연 소개", "About")}</h2>
-                <p class="prose">{&*concert.description}</p>
+                {ui::prose(&concert.description)}
             </section>
         }
     });
@@ -81,11 +81,22 @@ fn date_line(date: &DateRow, zone: &Zone, lang: Lang) -> Html {
 fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<Deadline>) -> Html {
     let (lang, summary, now) = (visit.lang, &concert.summary, visit.engine.now());
     let sale_opens = summary.sale_opens_at.and_then(|at| Deadline::ahead(at, now));
-    let countdown = (line_opens.map(|at| (at, lang.pick("대기열 오픈까지", "The line opens in"))))
-        .or(sale_opens.map(|at| (at, lang.pick("예매 오픈까지", "The sale opens in"))))
-        .map(|(deadline, label)| {
-            view! { <Opening lang deadline label=label.to_owned() reveals="join".to_owned() /> }.html()
-        });
+    let countdowns = [
+        ("until-line", line_opens, lang.pick("대기열 오픈까지", "The line opens in")),
+        ("until-sale", sale_opens, lang.pick("예매 오픈까지", "The sale opens in")),
+    ];
+    let countdowns = countdowns.map(|(class, deadline, label)| {
+        deadline
+            .map(|deadline| view! { <div class=class><Opening lang deadline label=label.to_owned() /></div> }.html())
+    });
+    let once_open = line_opens.or(sale_opens).map(|_| status(summary, Instant(i64::MAX), lang));
+    let status = match once_open {
+        None => status(summary, now, lang),
+        Some(open) => {
+            view! { <span class="until-open">{status(summary, now, lang)}</span> <span class="once-open">{open}</span> }
+                .html()
+        }
+    };
     let openings = [
         (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),
         (lang.pick("예매 오픈", "Sale opens"), summary.sale_opens_at),
@@ -99,19 +110,19 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
     view! {
         <section class="card stack on-sale" aria-label=lang.pick("예매", "Booking")>
             <p class="row spread">
-                <strong class="price">{summary.lowest_price.map(|price| from_price(price, lang))}</strong>
-                {status(summary, now, lang)}
+                <strong class="price">{prices(summary, lang)}</strong>
+                {status}
             </p>
             {concert.notice.as_deref().map(|notice| ui::notice(Tone::Info, notice))}
-            {countdown}
+            {countdowns}
             {(!openings.is_empty()).then(|| view! { <div class="small">{ui::facts(openings)}</div> })}
-            {(summary.open_date_count > 0 && summary.published).then(|| way_in(visit, concert, line_opens.is_some()))}
+            {(summary.open_date_count > 0 && summary.published).then(|| way_in(visit, concert))}
         </section>
     }
     .html()
 }
 
-fn way_in(visit: &Visit, concert: &ConcertDetail, too_early: bool) -> Html {
+fn way_in(visit: &Visit, concert: &ConcertDetail) -> Html {
     let (lang, id) = (visit.lang, concert.summary.concert_id);
     let link =
         |path: String, label: &'static str| view! { <a class="button primary block" href=path>{label}</a> }.html();
@@ -132,7 +143,7 @@ fn way_in(visit: &Visit, concert: &ConcertDetail, too_early: bool) -> Html {
                 None => lang.pick("예매하기", "Join the line"),
             };
             view! {
-                <form id="join" method="post" action=paths::line(id) hidden=too_early>
+                <form class="join" method="post" action=paths::line(id)>
                     <button class="button primary block">{label}</button>
                 </form>
             }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use usher_domain::concert::ConcertRow;
 use usher_domain::{PageQuery, Refusal};
 
-use super::{from_price, hue, status};
+use super::{hue, prices, status};
 use crate::page::{Reply, Visit};
 use crate::ui::{self, Html, ToHtml, Tone, time};
 use crate::{account, paths};
@@ -50,7 +50,7 @@ fn card(visit: &Visit, concert: &ConcertRow) -> Result<Html, Refusal> {
                     <strong>{concert.next_starts_at.map(|at| time::long(at, &zone, lang))}</strong>
                     <p class="muted small">{concert.next_venue.as_deref()} {more}</p>
                     <p class="row spread">
-                        <span>{concert.lowest_price.map(|price| from_price(price, lang))}</span>
+                        <span>{prices(concert, lang)}</span>
                         {status(concert, visit.engine.now(), lang)}
                     </p>
                 </div>

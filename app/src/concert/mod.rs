@@ -8,7 +8,7 @@ use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
 use usher_domain::concert::ConcertRow;
-use usher_domain::{ConcertId, Instant, Lang, Won};
+use usher_domain::{ConcertId, Instant, Lang};
 
 pub use terms::{draw, fees};
 
@@ -52,19 +52,14 @@ pub fn step_heading(current: Step, concert: &str, title: &str, lang: Lang) -> Ht
 }
 
 fn status(concert: &ConcertRow, now: Instant, lang: Lang) -> Html {
-    let opens_later = [concert.queue_opens_at, concert.sale_opens_at].into_iter().flatten().any(|at| now < at.into());
     match concert {
         ConcertRow { open_date_count: 0, .. } => ui::badge(Tone::Plain, lang.pick("판매 종료", "Sale ended")),
         ConcertRow { seats_left: 0, .. } => ui::badge(Tone::Bad, lang.pick("매진", "Sold out")),
-        _ if opens_later => ui::badge(Tone::Info, lang.pick("오픈 예정", "Opens soon")),
+        _ if concert.opens_later(now) => ui::badge(Tone::Info, lang.pick("오픈 예정", "Opens soon")),
         _ => ui::badge(Tone::Good, lang.pick("예매 중", "On sale")),
     }
 }
 
-/// `From ₩50,000`. Where the cheapest section costs nothing, others still may.
-pub fn from_price(price: Won, lang: Lang) -> String {
-    if price == Won::ZERO {
-        return lang.pick("무료 티켓", "Free tickets").to_owned();
-    }
-    [lang.pick("", "From "), &ui::won(price, lang), lang.pick("부터", "")].concat()
+fn prices(concert: &ConcertRow, lang: Lang) -> String {
+    ui::prices(concert.lowest_price.into_iter().chain(concert.highest_price), lang)
 }

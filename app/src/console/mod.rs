@@ -27,6 +27,7 @@ pub fn routes() -> Router {
         .merge(lecture::routes())
         .route("/admin/orders", get(orders::list))
         .route("/admin/orders/{id}", get(orders::show).post(orders::refund))
+        .route("/admin/tickets/{id}", get(orders::of_ticket))
         .route("/admin/people", get(people::list))
         .route("/admin/people/{id}", get(people::show).post(people::change))
         .route("/admin/door", get(door::choose))

@@ -3,13 +3,13 @@
 use axum::extract::Path;
 use usher_domain::seating::Place;
 use usher_domain::ticket::{Order, OrderStatus, TicketRow};
-use usher_domain::{Code, Lang, Refusal, ReservationId};
+use usher_domain::{Code, Lang, Refusal, ReservationId, TicketId};
 use usher_engine::zone::Zone;
 
 use super::frame::frame;
 use super::people;
 use super::widgets::{all, asked, card, heading, link, over, paging, search, table, text, titled};
-use crate::page::{Reply, Visit};
+use crate::page::{Reply, Visit, redirect};
 use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, Tone, time};
@@ -69,6 +69,11 @@ pub fn cells(order: &Order, lang: Lang) -> Result<[Html; 4], Refusal> {
 
 pub async fn show(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
     page(&visit, id, &Form::new(visit.lang)).await
+}
+
+pub async fn of_ticket(visit: Visit, Path(id): Path<TicketId>) -> Reply {
+    visit.caller.organiser()?;
+    redirect(path(visit.engine.order_of_ticket(&visit.caller, id).await?.key))
 }
 
 pub async fn refund(visit: Visit, Path(id): Path<ReservationId>, form: Form) -> Reply {

@@ -99,7 +99,7 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
     let content = [
         over(heading(title, role), handle(&person)),
         all(link),
-        wallet(&person, form, lang),
+        all((!person.name.is_empty() || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
         titled(lang.pick("주문", "Orders"), [bought]),
         titled(lang.pick("거래 내역", "Ledger"), [lines, all(ui::pager(visit, &ledger))]),
         all((!person.name.is_empty()).then(|| account(visit, &person))),
@@ -115,7 +115,12 @@ fn wallet(person: &Profile, form: &Form, lang: Lang) -> Html {
         typed.key(),
         fields([
             typed.field("amount", lang.pick("금액(원)", "Amount (won)")).required().number(),
-            reason.hint(lang.pick("출금에는 꼭 필요합니다.", "A withdrawal needs one.")).text(),
+            reason
+                .hint(lang.pick(
+                    "본인의 이용 내역에 보입니다. 출금에는 꼭 필요합니다.",
+                    "It shows in their ledger. A withdrawal needs one.",
+                ))
+                .text(),
         ]),
         row([
             submit("credit", lang.pick("지급", "Add credit"), "primary"),

@@ -74,7 +74,7 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
         {problem.map(|problem| ui::notice(Tone::Bad, problem))}
         {gave_up}
         <div class="card stack">{facts} {fresh::whole(format!("{}/standing", path(id)), panel(visit, &detail), lang)}</div>
-        <section class="card stack"><h2>{lang.pick("강연 소개", "About")}</h2> <p class="prose">{&*text.content}</p></section>
+        <section class="card stack"><h2>{lang.pick("강연 소개", "About")}</h2> {ui::prose(&text.content)}</section>
     };
     visit.page(&lecture.name).narrow().refused(refusal).render(content.html())
 }
@@ -113,7 +113,12 @@ fn choices(visit: &Visit, LectureDetail { lecture, applied, position, .. }: &Lec
                 ),
                 act("cancel", &[], lang.pick("자리 내놓기", "Give up my place"), "danger"),
             );
-            [say(Tone::Good, "신청되었습니다.", "You have a place."), cancel].html()
+            [
+                say(Tone::Good, "신청되었습니다.", "You have a place."),
+                ui::calendar_link(&path(lecture.id), lang),
+                cancel,
+            ]
+            .html()
         }
         Some(position) => {
             let note = lang.pick("자리가 나면 차례대로 자동 신청됩니다.", "A freed place goes to the first in line.");

@@ -28,9 +28,21 @@ pub enum Answer<T> {
 #[cfg(feature = "ssr")]
 impl<T> Answer<T> {
     pub fn of(result: Result<T, usher_domain::Refusal>, lang: Lang) -> Self {
-        result.map_or_else(|refusal| Self::Refused(crate::ui::explain(&refusal, lang)), Self::Value)
+        let refused = |refusal: usher_domain::Refusal| {
+            let reason = crate::ui::explain(&refusal, lang);
+            if let Some(Fault(fault)) = use_context().filter(|_| refusal.code == usher_domain::Code::Unexpected) {
+                fault.get_or_init(|| refusal);
+            }
+            Self::Refused(reason)
+        };
+        result.map_or_else(refused, Self::Value)
     }
 }
+
+/// Where a server function leaves a fault of the server's own, for the request's line in the log.
+#[cfg(feature = "ssr")]
+#[derive(Clone, Default)]
+pub struct Fault(pub std::sync::Arc<std::sync::OnceLock<usher_domain::Refusal>>);
 
 /// No usable answer came: the network, a restart, or a request that does not parse.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use leptos::web_sys::{HtmlInputElement, SubmitEvent};
 use serde::{Deserialize, Serialize};
 use usher_domain::{ConcertId, Lang, ReservationId};
 
-use super::browser;
+use super::browser::{self, Presence};
 use super::call::{Answer, Unanswered, ask};
 use super::clock::{Deadline, timer};
 use super::{alert, fact};
@@ -33,6 +33,16 @@ pub struct Bill {
     pub deadline: Deadline,
 }
 
+/// Answers with the way to the receipt once the hold is paid, as it may be in another tab.
+#[server(prefix = "/live", endpoint = "funds", input = Json)]
+pub async fn read_funds(reservation: ReservationId) -> Result<Answer<Funds>, Unanswered> {
+    let visit = crate::page::Visit::of_call()?;
+    Ok(match crate::wallet::funds_for(&visit, reservation).await.transpose() {
+        None => Answer::Go(paths::reservation(reservation)),
+        Some(funds) => Answer::of(funds, visit.lang),
+    })
+}
+
 #[server(prefix = "/live", endpoint = "top-up", input = Json)]
 pub async fn top_up(reservation: ReservationId, amount: String, key: String) -> Result<Answer<Funds>, Unanswered> {
     let visit = crate::page::Visit::of_call()?;
@@ -53,6 +63,7 @@ pub async fn pay(reservation: ReservationId) -> Result<Answer<()>, Unanswered> {
 pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl IntoView {
     let (seconds, funds, problem) = (bill.deadline.run(), RwSignal::new(funds), RwSignal::new(problem));
     let (path, is_free) = (paths::reservation(bill.reservation), bill.amount == 0);
+    browser::spawn(follow_balance(bill.reservation, funds, seconds, lang));
 
     let on_top_up = move |event: SubmitEvent| {
         event.prevent_default();
@@ -121,6 +132,22 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
                     {lang.pick("좌석 다시 고르기", "Choose seats again")}
                 </a>
             </div>
+        }
+    }
+}
+
+async fn follow_balance(reservation: ReservationId, funds: RwSignal<Funds>, seconds: RwSignal<u32>, lang: Lang) {
+    let presence = Presence::watch();
+    while seconds.get_untracked() > 0 {
+        presence.next_refresh().await;
+        let before = funds.get_untracked().balance;
+        // The key of a top-up that may be retried stays until the balance moves, and an answer that a top-up
+        // overtook is stale.
+        if let Ok(fresh) = ask(read_funds(reservation), lang).await
+            && fresh.balance != before
+            && funds.get_untracked().balance == before
+        {
+            funds.set(fresh);
         }
     }
 }

@@ -38,9 +38,9 @@ pub fn Choices(lang: Lang, concert: ConcertId, date: Option<DateId>, choices: Ve
     });
     move || {
         let choices = choices.get();
-        let sold_out = lang.pick("모든 좌석이 매진되었습니다.", "Every seat is sold.");
+        let none = lang.pick("예매할 수 있는 좌석이 없습니다.", "No seats are on sale.");
         view! {
-            <p class="empty" hidden=!choices.is_empty()>{sold_out}</p>
+            <p class="empty" hidden=!choices.is_empty()>{none}</p>
             <div class="stack choices">{choices.into_iter().map(|choice| link(choice, lang)).collect_view()}</div>
         }
     }

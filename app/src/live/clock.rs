@@ -70,19 +70,11 @@ pub async fn server_time() -> Result<i64, Unanswered> {
     Ok(crate::page::Visit::of_call()?.engine.now().0)
 }
 
-/// Counts down to an opening, then shows the hidden element whose id is `reveals`. It asks the server for
+/// Counts down to an opening and then goes, on which the page's style shows what has opened. It asks the server for
 /// no new page, so a crowd that watches the same countdown does not reload in the same second.
 #[island]
-pub fn Opening(lang: Lang, deadline: Deadline, label: String, reveals: String) -> impl IntoView {
+pub fn Opening(lang: Lang, deadline: Deadline, label: String) -> impl IntoView {
     let seconds = deadline.run();
-    browser::spawn(async move {
-        while seconds.get_untracked() > 0 {
-            nap(0).await;
-        }
-        if let Some(element) = browser::element::<leptos::web_sys::HtmlElement>(&reveals) {
-            element.set_hidden(false);
-        }
-    });
     move || (seconds.get() > 0).then(|| timer(label.clone(), seconds.get(), "timer", lang))
 }
 

@@ -9,7 +9,7 @@ use usher_domain::{ConcertId, DateId, Lang};
 use super::alert;
 use super::browser::{self, IN_BROWSER, Presence};
 use super::call::{Answer, Unanswered, ask};
-use super::seat_map::{FREE, MINE, SeatMap};
+use super::seat_map::{FREE, MINE, SeatMap, TAKEN};
 use crate::text;
 
 /// Under a thumb, longer rows scroll sideways at full size; shorter ones are narrowed to fit a phone.
@@ -43,6 +43,8 @@ struct Picker {
     map: SeatMap,
     limit: u32,
     chosen: Vec<u32>,
+    /// Chosen seats that others have taken since the last choice.
+    lost: Vec<u32>,
     /// The one seat that Tab stops at, once the arrow keys work.
     cursor: Option<u32>,
     problem: String,
@@ -52,6 +54,7 @@ impl Picker {
     fn toggle(&mut self, number: u32) {
         self.cursor = Some(number);
         self.problem.clear();
+        self.lost.clear();
         if self.chosen.contains(&number) {
             self.chosen.retain(|&chosen| chosen != number);
         } else if self.map.state(number) != FREE {
@@ -66,16 +69,16 @@ impl Picker {
     }
 
     fn refresh(&mut self, map: SeatMap) {
-        let lost =
-            self.names(self.chosen.iter().filter(|&&number| map.state(number) != FREE && map.state(number) != MINE));
-        if !lost.is_empty() {
-            self.problem = lost
+        let lost_before = self.lost.len();
+        self.lost.extend(self.chosen.iter().filter(|&&number| map.state(number) == TAKEN));
+        if self.lost.len() > lost_before {
+            self.problem = self.names(self.lost.iter())
                 + self.lang.pick(
                     ": 방금 다른 분이 선택했습니다. 다른 좌석을 골라 주세요.",
                     ": just taken by someone else. Choose another.",
                 );
         }
-        self.chosen.retain(|&number| map.state(number) == FREE || map.state(number) == MINE);
+        self.chosen.retain(|&number| map.state(number) != TAKEN);
         self.map = map;
     }
 
@@ -96,7 +99,7 @@ pub fn SeatPicker(
 ) -> impl IntoView {
     let long_rows = map.per_row > FITTING_ROW;
     let columns = format!("--columns:{}", map.per_row);
-    let picker = RwSignal::new(Picker { lang, map, limit, chosen, cursor: None, problem });
+    let picker = RwSignal::new(Picker { lang, map, limit, chosen, lost: Vec::new(), cursor: None, problem });
     if IN_BROWSER {
         wake(picker, at, lang);
     }
@@ -176,7 +179,7 @@ fn seat_id(number: u32) -> String {
 /// Leptos patches the same elements on each change, so the focus stays where it is.
 fn rows(picker: &Picker) -> impl IntoView + use<> {
     let SeatMap { first, per_row, price, .. } = picker.map;
-    let price = text::won(price, picker.lang);
+    let price = text::price(price, picker.lang);
     let row = |row: u32| {
         let seats = (1..=per_row).map(|place| seat(picker, first + row * per_row + place - 1, place, &price));
         view! {
@@ -192,7 +195,7 @@ fn rows(picker: &Picker) -> impl IntoView + use<> {
 fn seat(picker: &Picker, number: u32, place: u32, price: &str) -> impl IntoView + use<> {
     let (lang, state, chosen) = (picker.lang, picker.map.state(number), picker.chosen.contains(&number));
     let (class, said) = match state {
-        FREE => ("seat free", lang.pick("선택 가능", "free")),
+        FREE => ("seat free", lang.pick("선택 가능", "available")),
         MINE => ("seat mine", lang.pick("내 좌석", "yours")),
         _ => ("seat taken", lang.pick("선택 불가", "taken")),
     };
@@ -221,10 +224,11 @@ fn selection(picker: &Picker) -> impl IntoView + use<> {
     let (total, names) = match count {
         0 => (
             lang.pick("좌석을 선택하세요", "Choose your seats").to_owned(),
-            text::won(picker.map.price, lang) + lang.pick(" / 1석", " a seat"),
+            text::price(picker.map.price, lang)
+                + if picker.map.price > 0 { lang.pick(" / 1석", " a seat") } else { "" },
         ),
         _ => {
-            let amount = text::won(picker.map.price * i64::from(count), lang);
+            let amount = text::price(picker.map.price * i64::from(count), lang);
             ([text::seats(count, lang), amount].join(" · "), picker.names(picker.chosen.iter()))
         }
     };

@@ -36,6 +36,7 @@ pub struct Place {
     pub paused: bool,
     pub notice: String,
     pub seats_left: u32,
+    pub sale_ended: bool,
 }
 
 impl Place {
@@ -77,8 +78,8 @@ impl Place {
     fn advice(&self, lang: Lang) -> &'static str {
         match self.stage {
             Stage::Draw => lang.pick(
-                "오픈 전에 오신 분들의 순서는 오픈 때 무작위로 정해집니다. 이 페이지를 열어 두세요.",
-                "Everyone who came before the opening gets a random place when the sale opens. Keep this page open.",
+                "순서는 오픈 때 무작위로 정해지므로 일찍 와도 유리하지 않습니다. 오픈 전에만 줄을 서서 이 페이지를 열어 두세요.",
+                "Places are drawn at the opening, so coming early gains nothing. Just be in line by then, with this page open.",
             ),
             Stage::Waiting => lang.pick(
                 "이 페이지를 열어 두세요. 새로고침해도 순서는 그대로입니다.",
@@ -215,10 +216,13 @@ fn notices(place: &Place, offline: bool, lang: Lang) -> Vec<(&'static str, Strin
         lang.pick("연결이 끊겼습니다. 순서는 유지되며 자동으로 다시 연결합니다.", "Reconnecting. Your place is kept.");
     let paused_text =
         lang.pick("입장이 잠시 중단되었습니다. 순서는 유지됩니다.", "The line is paused. Your place is kept.");
-    let sold_out_text = lang.pick(
-        "매진되었습니다. 취소되는 좌석이 나올 수 있으니 계속 기다리셔도 됩니다.",
-        "Sold out. You may stay in line in case seats come back.",
-    );
+    let sold_out_text = match place.sale_ended {
+        true => lang.pick("판매가 끝났습니다. 남은 회차가 없습니다.", "The sale has ended: no date is still to come."),
+        false => lang.pick(
+            "매진되었습니다. 취소되는 좌석이 나올 수 있으니 계속 기다리셔도 됩니다.",
+            "Sold out. You may stay in line in case seats come back.",
+        ),
+    };
     let all = [
         (offline, "notice warn", offline_text),
         (place.paused && place.is_in_line(), "notice warn", paused_text),

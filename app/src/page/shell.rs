@@ -111,6 +111,10 @@ impl<'a> Page<'a> {
                 <script id="boot" type="module" src=asset("boot.js") data-module=module data-wasm=wasm data-refresh=self.refresh></script>
             }
         });
+        let offline = self.visit.lang.pick(
+            "인터넷에 연결되어 있지 않아 보내지 않았습니다. 연결되면 다시 눌러 주세요.",
+            "You are offline, so nothing was sent. Press again once you are connected.",
+        );
         let refresh =
             self.refresh.map(|seconds| view! { <noscript><meta http-equiv="refresh" content=seconds /></noscript> });
         view! {
@@ -121,6 +125,7 @@ impl<'a> Page<'a> {
                 <link rel="icon" href=asset("icon.svg") />
                 <link rel="stylesheet" href=asset("usher.css") />
                 {self.stylesheet.map(|path| view! { <link rel="stylesheet" href=path /> })}
+                <script id="page" type="module" src=asset("page.js") data-offline=offline data-posted=self.visit.form_page()></script>
                 {self.script.map(|path| view! { <script type="module" src=path></script> })}
                 {boot}
                 {refresh}

@@ -14,7 +14,7 @@ use usher_domain::idempotency::Retry;
 use usher_domain::{Caller, Code, Lang, Refusal};
 use usher_engine::Engine;
 
-use super::{Assets, Failure, failure, local_path};
+use super::{Assets, Failure, failure, local_path, with_query};
 use crate::live::call::Unanswered;
 use crate::request;
 
@@ -76,6 +76,13 @@ impl Visit {
     /// The path and query to come back to.
     pub fn here(&self) -> &str {
         local_path(self.uri.path_and_query().map_or("/", |here| here.as_str()))
+    }
+
+    /// For a post, the page that held its form, without its news. `None` if the browser did not say which.
+    pub(super) fn form_page(&self) -> Option<String> {
+        let kept: Vec<_> = self.query().filter(|(name, _)| name != "done").collect();
+        let kept: Vec<_> = kept.iter().map(|(name, value)| (&**name, &**value)).collect();
+        (self.is_post && self.uri.host().is_some()).then(|| with_query(local_path(self.path()), &kept))
     }
 
     pub fn path(&self) -> &str {

@@ -52,7 +52,7 @@ async fn choices_in(
     let of_section = |section: &SectionRow| Choice {
         path: paths::section(id, date, section.section),
         title: section.name.to_string(),
-        detail: format!("{} · {}", ui::won(section.price, lang), crate::text::seats(section.seat_count, lang)),
+        detail: format!("{} · {}", ui::price(section.price, lang), crate::text::seats(section.seat_count, lang)),
         seats_left: section.available_seat_count,
     };
     Ok(dates.iter().filter(|row| row.date_id == date).flat_map(|row| &row.sections).map(of_section).collect())
@@ -75,7 +75,7 @@ async fn page(visit: &Visit, id: ConcertId, date: Option<DateId>) -> Reply {
     let layout = (date.is_some() && choices.len() > SECTIONS_IN_A_LIST).then_some("tiles");
     visit.page(title).narrow().render(view! {
         {step_heading(step, &context, title, lang)}
-        {open_hold(&standing, lang)}
+        {standing.reservation_id.map(|hold| open_hold(hold, None, lang))}
         <div class=layout><Choices lang concert=id date choices /></div>
         {way_out}
     })

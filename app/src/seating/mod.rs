@@ -7,8 +7,7 @@ use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
 use usher_domain::concert::DateRow;
-use usher_domain::queue::Standing;
-use usher_domain::{Lang, Won};
+use usher_domain::{Lang, ReservationId};
 
 pub use dates::choices;
 pub use seats::{hold_seats, seat_map};
@@ -25,24 +24,17 @@ pub fn routes() -> Router {
 
 /// `Lantern Hall · ₩50,000–₩99,000`.
 pub fn venue_and_prices(date: &DateRow, lang: Lang) -> String {
-    let prices = || date.sections.iter().map(|section| section.price);
-    let (least, most) = (prices().min().unwrap_or_default(), prices().max().unwrap_or_default());
-    match least == most {
-        true if most == Won::ZERO => format!("{} · {}", date.venue, lang.pick("무료", "Free")),
-        true => format!("{} · {}", date.venue, ui::won(least, lang)),
-        false => format!("{} · {}–{}", date.venue, ui::won(least, lang), ui::won(most, lang)),
-    }
+    format!("{} · {}", date.venue, ui::prices(date.sections.iter().map(|section| section.price), lang))
 }
 
-/// For someone who came back from the checkout.
-fn open_hold(standing: &Standing, lang: Lang) -> Option<Html> {
-    standing.reservation_id.map(|hold| {
-        view! {
-            <p class="notice warn">
-                {lang.pick("결제를 기다리는 좌석이 있습니다. ", "You are holding seats. ")}
-                <a href=paths::reservation(hold)>{lang.pick("결제하러 가기", "Go to the checkout")}</a>
-            </p>
-        }
-        .html()
-    })
+/// For someone who has left the checkout. `concert` is named where the page is not about it.
+pub fn open_hold(hold: ReservationId, concert: Option<&str>, lang: Lang) -> Html {
+    view! {
+        <p class="notice warn">
+            {concert.map(|name| format!("{name}: "))}
+            {lang.pick("결제를 기다리는 좌석이 있습니다. ", "You are holding seats. ")}
+            <a href=paths::reservation(hold)>{lang.pick("결제하러 가기", "Go to the checkout")}</a>
+        </p>
+    }
+    .html()
 }

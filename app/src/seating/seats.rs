@@ -123,7 +123,7 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
 
     visit.page(title).refused(refusal).render(view! {
         {step_heading(Step::Seats, &concert.summary.name, title, lang)}
-        {open_hold(&standing, lang)}
+        {standing.reservation_id.map(|hold| open_hold(hold, None, lang))}
         <div class=layout>
             <div class="stack">
                 <div class="row spread">
@@ -140,7 +140,7 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
 
 fn legend(lang: Lang) -> Html {
     let states = [
-        ("seat free", lang.pick("선택 가능", "Free")),
+        ("seat free", lang.pick("선택 가능", "Available")),
         ("seat chosen", lang.pick("선택함", "Chosen")),
         ("seat taken", lang.pick("선택 불가", "Taken")),
         ("seat mine", lang.pick("내 좌석", "Yours")),

@@ -19,36 +19,42 @@ pub fn receipt(visit: &Visit, order: &Order) -> Reply {
     };
     let sums = [
         (lang.pick("예매 번호", "Booking number"), order.reservation_id.to_string()),
-        (lang.pick("결제 금액", "Paid"), ui::won(order.amount, lang)),
+        (lang.pick("결제 금액", "Total"), ui::price(order.amount, lang)),
     ];
     visit.page(title).narrow().render(view! {
         <div class="centred">
             {stands.then(|| view! { <p class="done-mark" aria-hidden="true">"✓"</p> })}
             <h1>{title}</h1>
         </div>
-        {order_card(order, lang)?}
+        {order_card(order, None, lang)?}
         <div class="card">{ui::facts(sums)}</div>
         <div class="row actions">
-            {stands.then(|| calendar_link(order, lang))}
+            {stands.then(|| ui::calendar_link(&paths::reservation(order.key), lang))}
             <a class="button" href="/account">{lang.pick("내 티켓 보기", "All my tickets")}</a>
         </div>
     })
 }
 
-pub fn calendar_link(order: &Order, lang: Lang) -> Html {
-    let path = format!("/api/v1/reservations/{}/calendar.ics", order.reservation_id);
-    view! { <a class="button" href=path>{lang.pick("캘린더에 추가", "Add to calendar")}</a> }.html()
+/// An order in a list, with the way to its receipt.
+pub fn listed_order(order: &Order, lang: Lang) -> Result<Html, Refusal> {
+    let receipt = view! {
+        <a class="button quiet" href=paths::reservation(order.key)>{lang.pick("예매 내역", "Receipt")}</a>
+    };
+    order_card(order, Some(receipt.html()), lang)
 }
 
-pub fn order_card(order: &Order, lang: Lang) -> Result<Html, Refusal> {
+fn order_card(order: &Order, beside: Option<Html>, lang: Lang) -> Result<Html, Refusal> {
     let event = &order.event;
     let when = time::long(event.starts_at, &time::zone(&event.zone_id)?, lang);
     let lines: Vec<_> = tickets(order).map(|(ticket, place)| ticket_line(ticket, place, lang)).collect();
     Ok(view! {
         <article class="card stack">
-            <div>
-                <h2>{&*event.name}</h2>
-                <p class="muted small">{format!("{when} · {}", event.venue)}</p>
+            <div class="row">
+                <div class="grow">
+                    <h2>{&*event.name}</h2>
+                    <p class="muted small">{format!("{when} · {}", event.venue)}</p>
+                </div>
+                {beside}
             </div>
             {change(event, lang)}
             <ul class="plain stack ticket-list">{lines}</ul>

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use qrcode::QrCode;
 use qrcode::render::svg;
 use usher_domain::ticket::{Order, TicketRow};
-use usher_domain::{Code, Lang, TicketId};
+use usher_domain::{Code, Lang, TicketId, Won};
 
-use super::order::{calendar_link, change};
+use super::order::change;
 use super::{find, seat_name};
 use crate::page::{Reply, Visit};
 use crate::ui::{self, Html, ToHtml, Tone, time};
@@ -21,7 +21,7 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
         (lang.pick("일시", "When"), time::long(event.starts_at, &zone, lang)),
         (lang.pick("장소", "Where"), event.venue.to_string()),
         (lang.pick("예매자", "Name"), holder.name.to_string()),
-        (lang.pick("가격", "Price"), ui::won(ticket.price, lang)),
+        (lang.pick("가격", "Price"), ui::price(ticket.price, lang)),
     ];
     facts.extend(ticket.checked_in_at.map(|at| (lang.pick("입장 시각", "Used at"), time::short(at, &zone))));
     let stub = match ticket.refunded {
@@ -29,7 +29,9 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
         false => qr(ticket, lang)?,
     };
     let refund = ticket.refundable.map(|_| {
-        view! { <a class="button" href=paths::ticket(id) + "/refund">{lang.pick("환불", "Refund")}</a> }
+        let label =
+            if ticket.price == Won::ZERO { lang.pick("반납", "Give back") } else { lang.pick("환불", "Refund") };
+        view! { <a class="button" href=paths::ticket(id) + "/refund">{label}</a> }
     });
 
     visit.page(&event.name).narrow().script("print.js").render(view! {
@@ -45,7 +47,7 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
         </article>
         <div class="row actions" hidden=ticket.refunded>
             <button id="print" class="button" hidden>{lang.pick("인쇄", "Print")}</button>
-            {calendar_link(&order, lang)}
+            {ui::calendar_link(&paths::reservation(order.key), lang)}
             {refund}
         </div>
     })

@@ -46,14 +46,17 @@ async fn page(visit: &Visit, id: TicketId, refusal: Option<&Refusal>) -> Reply {
             };
             view! {
                 {refusal.map(|refusal| ui::notice(Tone::Bad, &ui::explain(refusal, lang)))}
-                {ui::facts(sums.map(|(name, amount)| (name, ui::won(amount, lang))))}
+                {(ticket.price > Won::ZERO).then(|| ui::facts(sums.map(|(name, amount)| (name, ui::won(amount, lang)))))}
                 <p class="muted small">{warning}</p>
                 <button class="button primary block" name="amount" value=amount.0>{label}</button>
             }
             .html()
         }
     };
-    let title = lang.pick("티켓 환불", "Refund a ticket");
+    let title = match ticket.price {
+        Won::ZERO => lang.pick("티켓 반납", "Give a ticket back"),
+        _ => lang.pick("티켓 환불", "Refund a ticket"),
+    };
     visit.page(title).narrow().refused(refusal).render(view! {
         {ui::back(&paths::ticket(id), lang.pick("티켓으로", "Keep the ticket"))}
         <h1>{title}</h1>

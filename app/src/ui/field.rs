@@ -12,12 +12,14 @@ pub struct Field<'a> {
     label: &'a str,
     hint: Option<&'a str>,
     autocomplete: Option<&'a str>,
+    /// A pattern for the browser to check, and what it says when the text does not match.
+    shape: Option<(&'a str, &'a str)>,
     required: bool,
 }
 
 impl<'a> Field<'a> {
     pub(super) fn new(form: &'a Form, name: &'a str, label: &'a str) -> Self {
-        Self { form, name, label, hint: None, autocomplete: None, required: false }
+        Self { form, name, label, hint: None, autocomplete: None, shape: None, required: false }
     }
 
     pub fn hint(self, hint: &'a str) -> Self {
@@ -26,6 +28,10 @@ impl<'a> Field<'a> {
 
     pub fn autocomplete(self, kind: &'a str) -> Self {
         Self { autocomplete: Some(kind), ..self }
+    }
+
+    pub fn shaped(self, pattern: &'a str, advice: &'a str) -> Self {
+        Self { shape: Some((pattern, advice)), ..self }
     }
 
     pub fn required(self) -> Self {
@@ -60,6 +66,8 @@ impl<'a> Field<'a> {
                     inputmode=mode
                     step=has_seconds.then_some("1")
                     autocomplete=self.autocomplete
+                    pattern=self.shape.map(|(pattern, _)| pattern)
+                    title=self.shape.map(|(_, advice)| advice)
                     required=self.required
                     autofocus=self.wants_focus()
                     aria-invalid=self.fault().map(|_| "true")
@@ -101,7 +109,13 @@ impl<'a> Field<'a> {
         });
         self.labelled(
             view! {
-                <select id=self.name name=self.name aria-invalid=self.fault().map(|_| "true") aria-describedby=self.described_by()>
+                <select
+                    id=self.name
+                    name=self.name
+                    autofocus=self.wants_focus()
+                    aria-invalid=self.fault().map(|_| "true")
+                    aria-describedby=self.described_by()
+                >
                     {options.collect::<Vec<_>>()}
                 </select>
             }
@@ -135,9 +149,9 @@ impl<'a> Field<'a> {
     }
 
     fn notes(&self) -> Option<Html> {
-        let fault = self.fault().map(|fault| view! { <p class="field-error">{fault}</p> });
+        let faults: Vec<_> = self.faults().map(|fault| view! { <p class="field-error">{fault}</p> }).collect();
         let hint = self.hint.map(|hint| view! { <p class="hint">{hint}</p> });
-        self.described_by().map(|id| view! { <div id=id>{fault} {hint}</div> }.html())
+        self.described_by().map(|id| view! { <div id=id>{faults} {hint}</div> }.html())
     }
 
     fn described_by(&self) -> Option<String> {
@@ -145,7 +159,12 @@ impl<'a> Field<'a> {
     }
 
     fn fault(&self) -> Option<&str> {
-        Some(self.form.refusal()?.fault(self.name)?.message(self.form.lang))
+        self.faults().next()
+    }
+
+    fn faults(&self) -> impl Iterator<Item = &str> {
+        let all = self.form.refusal().into_iter().flat_map(|refusal| &refusal.faults);
+        all.filter(|(field, _)| field == self.name).map(|(_, fault)| fault.message(self.form.lang))
     }
 
     /// Browsers focus the first field on the page that asks, which need not have the refusal's first fault.
@@ -168,6 +187,17 @@ mod tests {
             html.contains(">\n\n&lt;/textarea&gt;&lt;script&gt;alert(1)&lt;/script&gt;&amp;amp;</textarea>"),
             "{html}"
         );
+    }
+
+    #[test]
+    fn every_kind_of_control_asks_for_the_focus_when_it_has_a_fault() {
+        let form = Form::new(Lang::English).refused(Fault::required().at("a")).ok().unwrap();
+        for (name, has_fault) in [("a", true), ("b", false)] {
+            let field = || form.field(name, "");
+            for control in [field().text(), field().textarea(1), field().select([(1, 1)]), field().checkbox()] {
+                assert_eq!(control.to_html().contains("autofocus"), has_fault);
+            }
+        }
     }
 
     #[test]

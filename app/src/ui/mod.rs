@@ -5,6 +5,7 @@ mod field;
 mod form;
 pub mod fresh;
 mod number;
+mod prose;
 pub mod time;
 
 use leptos::prelude::*;
@@ -14,6 +15,7 @@ use usher_domain::{Code, Lang, Page, Refusal, Won};
 pub use field::Field;
 pub use form::Form;
 pub use number::whole_number;
+pub use prose::prose;
 
 use crate::page::{Visit, with_query};
 
@@ -71,6 +73,11 @@ pub fn back(path: &str, label: &str) -> Html {
     view! { <a class="back" href=path>{label}</a> }.html()
 }
 
+/// `page` is the path of a reservation or a lecture, which the API has too.
+pub fn calendar_link(page: &str, lang: Lang) -> Html {
+    view! { <a class="button" href=format!("/api/v1{page}/calendar.ics")>{lang.pick("캘린더에 추가", "Add to calendar")}</a> }.html()
+}
+
 /// Names and their values, one pair a line.
 pub fn facts<'a>(pairs: impl IntoIterator<Item = (&'a str, String)>) -> Html {
     let lines = pairs.into_iter().map(|(name, value)| view! { <div><dt>{name}</dt><dd>{value}</dd></div> });
@@ -79,6 +86,19 @@ pub fn facts<'a>(pairs: impl IntoIterator<Item = (&'a str, String)>) -> Html {
 
 pub fn won(amount: Won, lang: Lang) -> String {
     crate::text::won(amount.0, lang)
+}
+
+pub fn price(amount: Won, lang: Lang) -> String {
+    crate::text::price(amount.0, lang)
+}
+
+/// The one price that all of these have, or the least and the most: `₩50,000–₩99,000`.
+pub fn prices(all: impl Iterator<Item = Won> + Clone, lang: Lang) -> String {
+    match all.clone().min().zip(all.max()) {
+        None => String::new(),
+        Some((least, most)) if least == most => price(least, lang),
+        Some((least, most)) => format!("{}–{}", price(least, lang), price(most, lang)),
+    }
 }
 
 /// Links to the first and the next page of rows, keeping the rest of the query. The key goes in `?lastKey=`.

@@ -64,6 +64,12 @@ pub async fn top_up_for(visit: &Visit, id: ReservationId, amount: &str, key: &st
     funds(visit, &order).await
 }
 
+/// `None` once the reservation is paid.
+pub async fn funds_for(visit: &Visit, id: ReservationId) -> Outcome<Option<Funds>> {
+    let order = visit.engine.order(&visit.caller, id).await?;
+    if order.tickets.is_empty() { funds(visit, &order).await.map(Some) } else { Ok(None) }
+}
+
 /// The caller with their queue token if they still have one. Payment ends it, and a repeat needs none.
 async fn buyer(visit: &Visit, order: &Order) -> Caller {
     queue::turn(visit, order.concert_id).await.map_or_else(|_| visit.caller.clone(), |(caller, _)| caller)
@@ -98,7 +104,7 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
     };
     let (title, zone) = (lang.pick("결제", "Checkout"), time::zone(&order.event.zone_id)?);
     let seats = order.seats.iter().map(|place| {
-        view! { <li class="row spread"><span>{ticket::seat_name(place, lang)}</span> <span>{ui::won(place.price, lang)}</span></li> }
+        view! { <li class="row spread"><span>{ticket::seat_name(place, lang)}</span> <span>{ui::price(place.price, lang)}</span></li> }
     });
     // Without JavaScript the countdown stands still, so the deadline is also given as a time.
     let until = (order.state == ReservationState::Held).then(|| {

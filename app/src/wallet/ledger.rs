@@ -42,7 +42,11 @@ pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
         let sign = if entry.amount > Won::ZERO { "+" } else { "" };
         view! {
             <tr>
-                <td><strong>{kind}</strong><p class="muted">{time::short(entry.at, visit.engine.zone())}</p></td>
+                <td>
+                    <strong>{kind}</strong>
+                    {entry.note.as_deref().map(|note| view! { <p class="note">{note}</p> })}
+                    <p class="muted">{time::short(entry.at, visit.engine.zone())}</p>
+                </td>
                 <td class="number">{[sign, &ui::won(entry.amount, lang)].concat()}</td>
                 <td class="number muted">{ui::won(entry.balance_after, lang)}</td>
             </tr>

@@ -12,7 +12,7 @@ use usher_domain::wallet::ChargeForm;
 use usher_domain::{Caller, Fault, Lang, ReservationId, TopUp, Won};
 use usher_engine::Outcome;
 
-pub use checkout::{pay, top_up_for};
+pub use checkout::{funds_for, pay, top_up_for};
 pub use ledger::{entry_name, ledger_table};
 
 use crate::page::{Reply, Visit, redirect};

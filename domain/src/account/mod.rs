@@ -17,7 +17,7 @@ pub use staff::{ApiKey, IssuedKey, KeyForm, StaffForm, add_staff, issue_key, rev
 use rand::Rng;
 
 use crate::{
-    AccountId, Code, Decision, Instant, Lang, Role, SessionId, Text, Won, World, secret, state::Sequence,
+    AccountId, Code, Decision, Fault, Instant, Lang, Role, SessionId, Text, Won, World, secret, state::Sequence,
     wallet::Wallet,
 };
 
@@ -70,6 +70,14 @@ impl Session {
 }
 
 impl Account {
+    /// Refuses an erased account, which nobody could sign in to for what it is given.
+    pub(crate) fn check_recipient(world: &mut World, id: AccountId) -> Decision<()> {
+        if world.require::<Self>(&id)?.name.is_empty() {
+            return Err(Fault::new("삭제된 계정입니다.", "This account is erased.").at("userId").into());
+        }
+        Ok(())
+    }
+
     /// Makes an account's wallet. The caller fills in the account and inserts it.
     fn open(world: &mut World, name: Text, lang: Lang) -> Self {
         let mut random = [0; 10];

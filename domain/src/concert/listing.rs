@@ -21,6 +21,7 @@ wire! {
         pub next_venue: Option<Text>,
         pub open_date_count: usize,
         pub lowest_price: Option<Won>,
+        pub highest_price: Option<Won>,
         pub seats_left: u32,
     }
 
@@ -97,6 +98,17 @@ wire! {
     }
 }
 
+impl ConcertRow {
+    /// When both the line and the sale are open, if either has a time.
+    pub fn opens_at(&self) -> Option<Timestamp> {
+        self.queue_opens_at.max(self.sale_opens_at)
+    }
+
+    pub fn opens_later(&self, now: Instant) -> bool {
+        self.opens_at().is_some_and(|at| now < at.into())
+    }
+}
+
 impl Event {
     pub fn new(concert: &Concert, date: &Date) -> Self {
         Self {
@@ -116,6 +128,7 @@ impl Show {
         let concert = &self.concert;
         let dates = || self.open_halls(now).map(|hall| &hall.date);
         let next = dates().min_by_key(|date| date.starts_at);
+        let prices = || dates().flat_map(|date| date.sections.iter()).map(|section| section.price);
         ConcertRow {
             key: concert.id,
             concert_id: concert.id,
@@ -128,7 +141,8 @@ impl Show {
             next_starts_at: next.map(|date| date.starts_at.stamp()),
             next_venue: next.map(|date| date.venue.clone()),
             open_date_count: dates().count(),
-            lowest_price: dates().flat_map(|date| date.sections.iter()).map(|section| section.price).min(),
+            lowest_price: prices().min(),
+            highest_price: prices().max(),
             seats_left: self.seats_left(now),
         }
     }

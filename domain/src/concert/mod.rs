@@ -3,6 +3,7 @@
 mod form;
 mod listing;
 mod rules;
+mod settings;
 
 use std::sync::Arc;
 

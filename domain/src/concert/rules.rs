@@ -80,7 +80,7 @@ pub fn edit(world: &mut World, caller: &Caller, id: ConcertId, form: &ConcertFor
     if (concert.queue, concert.sale_opens_at) != (before.queue, before.sale_opens_at) {
         sale.restart_timetable(&concert, world.now);
     }
-    journal::record(world, caller, Action::EditConcert, &concert.name);
+    journal::record_correction(world, caller, (Action::EditConcert, &concert.name), (&before, &concert));
     world.put(sale);
     world.put(concert);
     world.unsettle(id);
@@ -123,7 +123,7 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
         date.moved_at = Some(world.now);
         mail::post_to_holders(world, id, Topic::DateMoved { date: id });
     }
-    journal::record(world, caller, Action::EditDate, format_args!("{} #{id}", concert.name));
+    journal::record_correction(world, caller, (Action::EditDate, format!("{} #{id}", concert.name)), (&before, &date));
     world.put(date);
     Ok(())
 }

@@ -4,9 +4,10 @@ use super::{Lecture, LectureText, applying::promote};
 use crate::{
     Caller, Code, Decision, Fault, Instant, LectureId, Refusal, Text, World,
     input::{self, Checks},
-    journal::{self, Action},
+    journal::{self, Action, Setting, Settings, Value},
     mail::{self, Recipient, Topic},
     state::Sequence,
+    wording::grouped,
 };
 
 form! {
@@ -45,15 +46,16 @@ pub fn create(world: &mut World, caller: &Caller, form: &LectureForm, zone: &str
 }
 
 pub fn edit(world: &mut World, caller: &Caller, id: LectureId, form: &LectureForm, zone: &str) -> Decision<()> {
-    let (mut lecture, mut text) = (standing(world, caller, id)?, world.require::<LectureText>(&id)?);
-    let start_before = lecture.starts_at;
+    let before = (standing(world, caller, id)?, world.require::<LectureText>(&id)?);
+    let (mut lecture, mut text) = before.clone();
     form.apply(world, (&mut lecture, &mut text), zone, Checks::default())?;
 
-    if lecture.starts_at != start_before {
+    if lecture.starts_at != before.0.starts_at {
         mail::post(world, Recipient::Applicants { lecture: id }, Topic::LectureMoved { lecture: id });
     }
     promote(world, &mut lecture);
-    journal::record(world, caller, Action::EditLecture, &lecture.name);
+    let after = (lecture.clone(), text.clone());
+    journal::record_correction(world, caller, (Action::EditLecture, &lecture.name), (&before, &after));
     world.put(lecture);
     world.put(text);
     Ok(())
@@ -89,8 +91,8 @@ impl LectureForm {
         ] {
             checks.set(slot, field, value.as_ref().map(|value| input::text(value, most)));
         }
-        let room = i64::from(lecture.taken.max(1))..=i64::from(i32::MAX);
-        checks.set(&mut lecture.capacity, "maxTraineeCount", self.max_trainee_count.map(|n| input::within(n, room)));
+        let capacity = self.max_trainee_count.map(|places| capacity(places, lecture.taken));
+        checks.set(&mut lecture.capacity, "maxTraineeCount", capacity);
         let start_before = lecture.starts_at;
         let start = self.released_at.as_ref().map(|start| world.zones.read(start, zone));
         checks.set(&mut lecture.starts_at, "releasedAt", start);
@@ -101,5 +103,29 @@ impl LectureForm {
             return Err(Refusal::from(Code::InvalidReleaseAt).because("releasedAt", fault));
         }
         Ok(())
+    }
+}
+
+fn capacity(places: i64, taken: u32) -> Result<u32, Fault> {
+    Some(input::within(places, 1..=i32::MAX.into())?).filter(|&places| places >= taken).ok_or_else(|| {
+        let taken = grouped(taken);
+        Fault::new(
+            format!("이미 {taken}명이 신청해 그보다 줄일 수 없습니다. 먼저 신청자를 제외해 주세요."),
+            format!("{taken} people have a place. For fewer places, remove some of them first."),
+        )
+    })
+}
+
+impl Settings for (Lecture, LectureText) {
+    fn settings(&self) -> Vec<(Setting, Value)> {
+        let (lecture, text) = self;
+        vec![
+            (Setting::Name, Value::text(&lecture.name)),
+            (Setting::Speaker, Value::text(&text.trainer)),
+            (Setting::Description, Value::text(&text.content)),
+            (Setting::Start, Value::Time(lecture.starts_at)),
+            (Setting::Venue, Value::text(&text.location)),
+            (Setting::Capacity, Value::Number(lecture.capacity)),
+        ]
     }
 }

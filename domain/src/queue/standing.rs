@@ -30,6 +30,8 @@ wire! {
         pub paused: bool,
         pub notice: Option<Text>,
         pub seats_left: u32,
+        /// Every date has begun or is cancelled, so no seat will come back.
+        pub sale_ended: bool,
         /// How many are in line.
         pub waiting: u32,
         /// The live hold, if there is one.
@@ -66,6 +68,7 @@ impl Show {
             paused: self.sale.paused,
             notice: self.sale.notice.clone(),
             seats_left: self.seats_left(now),
+            sale_ended: self.open_halls(now).next().is_none(),
             waiting,
             reservation_id: token.live_hold(now),
         }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     AccountId, Caller, Code, DateId, Decision, Fault, SeatNumber, Won, World,
+    account::Account,
     concert::{Concert, Date},
     input,
     journal::{self, Action},
@@ -44,6 +45,7 @@ pub fn release(world: &mut World, caller: &Caller, date: DateId, form: &SeatsFor
 pub fn give(world: &mut World, caller: &Caller, date: DateId, form: &GiftForm) -> Decision<Receipt> {
     let (concert, date, numbers) = unblock(world, caller, date, &form.seat_numbers, Action::GiveSeats)?;
     let account = form.user_id.ok_or_else(|| Fault::required().at("userId"))?;
+    Account::check_recipient(world, account)?;
     input::count(numbers.len(), 1..=SEATS_A_GIFT).map_err(|fault| fault.at("seatNumbers"))?;
     if date.canceled_at.is_some() {
         return Err(Code::SaleClosed.into());

@@ -2,8 +2,8 @@
 
 use super::{CODE_GROUPS, Ticket, order::tickets_of};
 use crate::{
-    Caller, Code, ConcertId, Decision, EntryId, Made, ReservationId, SeatNumber, Text, TicketId, Timestamp, Won, World,
-    concert::Date,
+    Caller, Code, Decision, EntryId, Made, ReservationId, SeatNumber, Text, TicketId, Timestamp, Won, World,
+    concert::{Concert, Date},
     mail::{self, Recipient, Topic},
     queue::{self, Sale},
     seating::{Reservation, ReservationState, Seat, SeatState},
@@ -62,8 +62,7 @@ pub(crate) fn payable(world: &mut World, reservation: &Reservation) -> Decision<
 /// Debits the wallet and makes the held seats tickets.
 pub(crate) fn issue(world: &mut World, mut reservation: Reservation) -> Decision<Receipt> {
     let Reservation { id, account, date, amount, .. } = reservation;
-    let payment = wallet::post(world, account, EntryKind::Payment, -amount, None)?;
-    add_revenue(world, reservation.concert, amount)?;
+    let payment = settle(world, &reservation, EntryKind::Payment, -amount)?;
     let mut tickets = Vec::with_capacity(reservation.seats.len());
     for &(seat, price) in reservation.seats.iter() {
         let number = TicketId(world.next(Sequence::Ticket));
@@ -92,10 +91,13 @@ pub(crate) fn issue(world: &mut World, mut reservation: Reservation) -> Decision
     Ok(receipt(id, &payment, tickets))
 }
 
-pub(super) fn add_revenue(world: &mut World, concert: ConcertId, amount: Won) -> Decision<()> {
-    let sale = world.require::<Sale>(&concert)?;
-    world.put(Sale { revenue: sale.revenue + amount, ..sale });
-    Ok(())
+/// Moves `amount`, which is signed, from the concert's revenue to the buyer's wallet, under the concert's name.
+pub(super) fn settle(world: &mut World, reservation: &Reservation, kind: EntryKind, amount: Won) -> Decision<Entry> {
+    let (concert, sale) =
+        (world.require::<Concert>(&reservation.concert)?, world.require::<Sale>(&reservation.concert)?);
+    let entry = wallet::post(world, reservation.account, kind, amount, Some(concert.name))?;
+    world.put(Sale { revenue: sale.revenue - amount, ..sale });
+    Ok(entry)
 }
 
 fn receipt(reservation_id: ReservationId, payment: &Entry, tickets: Vec<Ticket>) -> Receipt {

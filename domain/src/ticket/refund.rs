@@ -1,12 +1,12 @@
 //! Giving a ticket back.
 
-use super::{Ticket, payment::add_revenue};
+use super::{Ticket, payment::settle};
 use crate::{
     Caller, Code, Decision, Fault, Instant, TicketId, Won, World,
     concert::Date,
     journal::{self, Action},
     seating::{Reservation, ReservationState, Seat},
-    wallet::{self, Entry, EntryKind, Wallet},
+    wallet::{Entry, EntryKind, Wallet},
 };
 
 wire! {
@@ -79,8 +79,7 @@ fn context(world: &mut World, ticket: &Ticket) -> Decision<(Reservation, Date)> 
 }
 
 fn give_back(world: &mut World, ticket: Ticket, mut reservation: Reservation, amount: Won) -> Decision<Refund> {
-    let entry = wallet::post(world, ticket.account, EntryKind::Refund, amount, None)?;
-    add_revenue(world, reservation.concert, -amount)?;
+    let entry = settle(world, &reservation, EntryKind::Refund, amount)?;
     reservation.tickets_refunded += 1;
     if reservation.tickets_refunded as usize == reservation.seats.len() {
         reservation.state = ReservationState::Refunded;

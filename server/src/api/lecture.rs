@@ -15,6 +15,7 @@ pub fn routes() -> Routes {
         .routes(routes!(available_lectures))
         .routes(routes!(popular_lectures))
         .routes(routes!(show_lecture))
+        .routes(routes!(lecture_calendar))
         .routes(routes!(edit_lecture))
         .routes(routes!(call_off_lecture))
         .routes(routes!(list_applications))
@@ -77,6 +78,17 @@ async fn popular_lectures(Visitor(call): Visitor) -> Reply {
 )]
 async fn show_lecture(Visitor(call): Visitor, Id(id): Id<LectureId>) -> Reply {
     call.ok(LectureInFull::new(call.engine.lecture(&call.caller, id).await?, call.zone()))
+}
+
+/// A lecture as a calendar entry.
+///
+/// For employees and organisers, or anyone with `--lectures public`.
+#[utoipa::path(
+    get, path = "/api/v1/lectures/{lectureKey}/calendar.ics", security((), ("bearer" = [])),
+    responses((status = 200, body = [u8], content_type = "text/calendar"))
+)]
+async fn lecture_calendar(Visitor(call): Visitor, Id(id): Id<LectureId>) -> Reply {
+    call.download(call.engine.lecture_calendar(&call.caller, id).await?)
 }
 
 /// Correct a lecture.

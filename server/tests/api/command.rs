@@ -7,7 +7,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::limits::{heard, open};
 use crate::scene::Scene;
-use crate::server::{API_KEY, Ask, Server, usher};
+use crate::server::{API_KEY, Ask, Reply, Server, usher};
 
 /// The exit status, and all that was printed.
 fn run(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> (i32, String) {
@@ -90,20 +90,32 @@ async fn a_failed_request_is_logged_with_its_id_and_its_cause_which_the_client_n
     for route in ["GET /api/v1/account", "GET /account"] {
         let server = Server::serve(&[]).await;
         let made = server.done("POST /admin/accounts", json!({"accounts": [{"externalId": "io"}]})).await;
-        let database = format!("sqlite://{}/usher.db", server.folder.path().display());
-        SqliteConnection::connect(&database)
-            .await
-            .unwrap()
-            .execute("UPDATE accounts SET lang = 'DAMAGED'")
-            .await
-            .unwrap();
-
+        damage(&server, "UPDATE accounts SET lang = 'DAMAGED'").await;
         let reply = server.request(route).bearer_auth(made[0]["accessToken"].as_str().unwrap()).reply().await;
-        assert!(reply.status == 500 && !format!("{reply:?}").contains("DAMAGED"), "{reply:?}");
-        let line = server.logged("request failed").await;
-        assert_eq!(line["request_id"].to_string(), reply.header("x-request-id"));
-        assert!(line["cause"].as_str().unwrap().contains("DAMAGED"), "{line}");
+        expect_logged(&server, &reply).await;
     }
+}
+
+#[tokio::test]
+async fn so_is_a_failure_inside_a_server_function() {
+    let server = Server::serve(&[]).await;
+    let scene = Scene::new(&server).await;
+    damage(&server, "UPDATE reservations SET seats = '\"DAMAGED\"'").await;
+    let call = server.request("POST /live/pay").header("content-type", "application/json");
+    let reply = call.bearer_auth(API_KEY).body(scene.fill(r#"{"reservation": {reservation}}"#)).reply().await;
+    expect_logged(&server, &reply).await;
+}
+
+async fn damage(server: &Server, sql: &'static str) {
+    let database = format!("sqlite://{}/usher.db", server.folder.path().display());
+    SqliteConnection::connect(&database).await.unwrap().execute(sql).await.unwrap();
+}
+
+async fn expect_logged(server: &Server, reply: &Reply) {
+    assert!(reply.status == 500 && !format!("{reply:?}").contains("DAMAGED"), "{reply:?}");
+    let line = server.logged("request failed").await;
+    assert_eq!(line["request_id"].to_string(), reply.header("x-request-id"));
+    assert!(line["cause"].as_str().unwrap().contains("DAMAGED"), "{line}");
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ use super::{Desk, rows};
 use crate::console::draft::{changed, correcting, local_time, memory, once, with_misread};
 use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text};
 use crate::page::{Reply, Visit};
-use crate::text::{grouped, won};
+use crate::text::grouped;
 use crate::ui::action::{act, confirm, done, submit};
 use crate::ui::{self, Form, Html, Tone};
 
@@ -24,7 +24,8 @@ pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
         ];
         let free = format!("{} / {}", grouped(date.available_seat_count), grouped(date.seat_count));
         let buttons = row(buttons.into_iter().filter(|_| !date.canceled));
-        let about = format!("{} · {}", date.venue, prices(date, lang));
+        // Saving a date leads to this list, so a mistyped price shows at once.
+        let about = crate::seating::venue_and_prices(date, lang);
         [over(text(desk.when(date)), &about), text(free), state(date, lang), buttons]
     });
     let headings = lang.pick(["회차", "빈 좌석", "상태", ""], ["Date", "Free seats", "State", ""]);
@@ -35,13 +36,6 @@ pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
         card(lang.pick("관객 명단", "Attendees"), [exports(&desk.path("/attendees"), lang)]),
     ];
     desk.page("/dates", &Form::new(lang), content)
-}
-
-/// Saving a date leads to the list, so a mistyped price shows at once.
-fn prices(date: &DateRow, lang: Lang) -> String {
-    let prices = || date.sections.iter().map(|section| section.price.0);
-    let (least, most) = (prices().min().unwrap_or(0), prices().max().unwrap_or(0));
-    if least == most { won(least, lang) } else { format!("{}–{}", won(least, lang), won(most, lang)) }
 }
 
 fn state(date: &DateRow, lang: Lang) -> Html {

@@ -13,7 +13,7 @@ use crate::console::widgets::{all, card, fields, hint, post, row};
 use crate::page::{Reply, Visit};
 use crate::text::{self, grouped};
 use crate::ui::action::{act, confirm, done, submit};
-use crate::ui::{self, Form, Html, ToHtml, Tone, fresh};
+use crate::ui::{Form, Html, ToHtml, fresh};
 
 /// Each figure's names, its value, and whether it is money.
 type Figure = (&'static str, &'static str, fn(&Live) -> i64, bool);
@@ -86,11 +86,11 @@ async fn page(desk: &Desk<'_>, form: &Form) -> Reply {
         let button = act("unpublish", &[], lang.pick("초안으로 되돌리기", "Make it a draft again"), "danger");
         confirm(lang.pick("공개 취소", "Unpublish"), consequence, button)
     });
-    // Outside the board, so that no update swallows a press.
-    let pause = match desk.concert.paused {
-        true => act("resume", &[], lang.pick("입장 재개", "Resume admission"), "primary"),
-        false => act("pause", &[], lang.pick("입장 일시 중지", "Pause admission"), ""),
-    };
+    // Outside the board, so that no update swallows a press. The style shows the one that fits the board.
+    let pause = post([row([
+        submit("resume", lang.pick("입장 재개", "Resume admission"), "primary resume"),
+        submit("pause", lang.pick("입장 일시 중지", "Pause admission"), "pause"),
+    ])]);
     let board = fresh::whole(desk.path("/figures"), board(desk).await?, lang);
     desk.page("", form, [desk.warnings(), all(publish), pause, board, controls(desk, form), all(unpublish)])
 }
@@ -101,8 +101,10 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
     let minutes = (trend.span.1.millis_since(trend.span.0) + 30_000) / 60_000;
     let charts = all(FIGURES.iter().map(|figure| figure_card(figure, &trend, lang)));
     let status = row([
-        state(desk.visit, &concert.summary),
-        all(concert.paused.then(|| ui::badge(Tone::Warn, lang.pick("일시 중지됨", "Paused")))),
+        state(desk.visit, &concert.summary, &desk.zone),
+        all(concert.paused.then(|| {
+            view! { <span id="paused" class="badge warn">{lang.pick("일시 중지됨", "Paused")}</span> }.html()
+        })),
         // With no date on sale none are left, which would read as a sell-out.
         all((concert.summary.open_date_count > 0).then(|| hint(&text::seats_left(concert.summary.seats_left, lang)))),
     ]);

@@ -6,7 +6,8 @@ use usher_domain::input::Checks;
 use usher_domain::{ConcertId, Refusal};
 
 use super::rows::{self, DATES, SECTIONS};
-use super::{Desk, no_way_to_pay, settings};
+use super::warnings::no_way_to_pay;
+use super::{Desk, settings};
 use crate::console::draft::{cell, in_list, memory, once, rows_in, with_misread};
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, post, row};

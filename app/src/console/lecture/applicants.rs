@@ -133,10 +133,11 @@ fn sign_up(form: &Form, is_full: bool, lang: Lang) -> Html {
 
 /// A number that the roster does not know is usually a typing slip.
 fn name(employee: Option<&Employee>, lang: Lang) -> Html {
-    employee.map_or_else(
-        || ui::badge(Tone::Warn, lang.pick("명부에 없음", "Not on the roster")),
-        |employee| text(&employee.name),
-    )
+    match employee {
+        None => ui::badge(Tone::Warn, lang.pick("명부에 없음", "Not on the roster")),
+        Some(Employee { name, active: true, .. }) => text(name),
+        Some(leaver) => row([text(&leaver.name), ui::badge(Tone::Warn, lang.pick("비활성", "Deactivated"))]),
+    }
 }
 
 fn cut_short(lang: Lang) -> Html {

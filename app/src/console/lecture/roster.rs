@@ -79,8 +79,8 @@ fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
     let deactivate = confirm(
         lang.pick("비활성화", "Deactivate"),
         lang.pick(
-            "더는 강연을 신청할 수 없고, 대기 순번은 모두 사라집니다.",
-            "They can no longer apply, and they lose every waitlist position.",
+            "더는 강연을 신청할 수 없고, 대기 순번은 모두 사라집니다. 이미 받은 자리는 남고, 신청자 명단에 비활성으로 표시됩니다.",
+            "They can no longer apply, and they lose every waitlist position. Places that they have stay, marked on each list.",
         ),
         button("deactivate", lang.pick("사번 회수", "Take their number away"), "danger"),
     );

@@ -38,6 +38,7 @@ pub struct Account {
     pub role: Role,
     pub verified: bool,
     pub english: bool,
+    pub erased: bool,
     pub wallet: Wallet,
 }
 
@@ -175,7 +176,8 @@ impl Model {
         refuse_if(account.role != Role::Member || account.wallet.balance() > 0, INVALID)?;
         refuse_if(has_seats || self.has_open_card_matters(id), INVALID)?;
 
-        self.accounts[id] = Account { verified: account.verified, english: account.english, ..Account::default() };
+        self.accounts[id] =
+            Account { verified: account.verified, english: account.english, erased: true, ..Account::default() };
         self.lock_out(id);
         for (number, employee) in self.employees.clone().into_iter().filter(|(_, one)| one.account == Some(id)) {
             self.employees.insert(number, Employee { email: None, account: None, ..employee });

@@ -89,6 +89,7 @@ impl Model {
             }
             Command::GiveSeats { date, ref seats, account } => {
                 who.organises().and(self.check_numbers(date, seats))?;
+                refuse_if(self.accounts[account].erased, INVALID)?;
                 refuse_if(self.dates[date].canceled, "SALE_CLOSED")?;
                 self.unblock_unsold(date, seats)?;
                 let order = self.reserve(account, date, seats.clone(), self.now);

@@ -84,7 +84,7 @@ impl Model {
             Command::Charge { amount } => self.top_up(self.admitted(who, who.line)?, amount)?,
             Command::TopUp { amount } => self.top_up(who.account()?, amount)?,
             Command::Credit { account, amount } => {
-                who.organises()?;
+                who.organises().and(refuse_if(self.accounts[account].erased, INVALID))?;
                 self.accounts[account].wallet.other += amount;
                 account
             }

@@ -1,15 +1,18 @@
 //! The record of who did what.
 
+mod change;
+
+use leptos::prelude::*;
 use usher_domain::Lang;
 use usher_domain::journal::Action;
 use usher_engine::DeedRow;
 
 use super::frame::frame;
-use super::widgets::{all, heading, hint, over, paging, table, text};
+use super::widgets::{all, heading, hint, link, over, paging, table, text};
 use super::{people, staff};
 use crate::page::{Reply, Visit};
 use crate::text::{grouped, seats, won};
-use crate::ui::{self, Form, Html, time};
+use crate::ui::{self, Form, Html, ToHtml, time};
 
 pub async fn show(visit: Visit) -> Reply {
     let (lang, zone) = (visit.lang, visit.engine.zone());
@@ -17,7 +20,10 @@ pub async fn show(visit: Visit) -> Reply {
     let rows = deeds.contents.iter().map(|row| {
         let who = row.actor_name.as_deref().unwrap_or(lang.pick("서버 관리자", "The server's operator"));
         let deed = &row.deed;
-        [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject(row, lang), text(who)]
+        let (target, changes) = deed.parts();
+        let changes = all(changes.iter().map(|change| change::line(change, zone, lang)));
+        let subject = view! { <div>{subject(row, target, lang)} {changes}</div> }.html();
+        [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject, text(who)]
     });
     let title = lang.pick("작업 기록", "Journal");
     let headings = lang.pick(["작업", "대상", "작업자"], ["What", "To what", "Who"]);
@@ -30,12 +36,12 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 /// People and dates are stored by id, and shown as they are today.
-fn subject(DeedRow { deed, person_name, event, .. }: &DeedRow, lang: Lang) -> Html {
-    let stored = &*deed.subject;
+fn subject(DeedRow { deed, person_name, event, .. }: &DeedRow, stored: &str, lang: Lang) -> Html {
     let Some((id, name)) = deed.person().zip(person_name.as_ref()) else {
         let when =
             event.as_ref().and_then(|event| Some(time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)));
-        return text(spell_out(deed.action, stored, when.as_deref(), lang).unwrap_or_else(|| stored.to_owned()));
+        let shown = spell_out(deed.action, stored, when.as_deref(), lang).unwrap_or_else(|| stored.to_owned());
+        return deed.ticket().map_or_else(|| text(&shown), |ticket| link(&format!("/admin/tickets/{ticket}"), &shown));
     };
     let (_, detail) = stored.split_once(": ").unwrap_or_default();
     let detail =

@@ -1,8 +1,12 @@
 //! The record of what staff did.
 
+mod change;
+
 use std::fmt::Display;
 
-use crate::{AccountId, Caller, DateId, Instant, Text, World, state::Sequence};
+pub use change::{Change, Setting, Settings, Value};
+
+use crate::{AccountId, Caller, DateId, Instant, Text, TicketId, World, state::Sequence};
 
 words! {
     pub enum Action {
@@ -49,15 +53,27 @@ row! {
 }
 
 impl Deed {
+    /// What it was done to, and what that changed. A correction's subject ends in a line of JSON.
+    pub fn parts(&self) -> (&str, Vec<Change>) {
+        let split = |(target, changes)| Some((target, serde_json::from_str(changes).ok()?));
+        self.subject.rsplit_once('\n').and_then(split).unwrap_or((&self.subject, Vec::new()))
+    }
+
     /// Whom it was done to: such a subject is `ID` or `ID: DETAIL`.
     pub fn person(&self) -> Option<AccountId> {
         self.subject.split(": ").next()?.parse().ok()
     }
 
+    /// The ticket that it was done to: such a subject is `#ID` or `#ID: PRICE`.
+    pub fn ticket(&self) -> Option<TicketId> {
+        let id = self.subject.strip_prefix('#')?.split(": ").next()?;
+        id.parse().ok().filter(|_| matches!(self.action, Action::Refund | Action::UndoCheckIn))
+    }
+
     /// The date that it was done to: such a subject ends in `#ID` or `#ID × SEATS`.
     pub fn date(&self) -> Option<DateId> {
         use Action::{AddDate, BlockSeats, CancelDate, EditDate, GiveSeats, ReleaseSeats};
-        let (_, end) = self.subject.rsplit_once(" #")?;
+        let (_, end) = self.parts().0.rsplit_once(" #")?;
         let is_of_date = matches!(self.action, AddDate | EditDate | CancelDate | BlockSeats | ReleaseSeats | GiveSeats);
         end.split(' ').next()?.parse().ok().filter(|_| is_of_date)
     }
@@ -67,4 +83,15 @@ pub fn record(world: &mut World, caller: &Caller, action: Action, subject: impl 
     let actor = caller.known().map(|identity| identity.principal.to_string()).unwrap_or_default().into();
     let id = world.next(Sequence::Deed);
     world.insert(Deed { id, at: world.now, actor, action, subject: subject.to_string().into() });
+}
+
+/// As [`record`], with each setting that differs between `before` and `after`.
+pub fn record_correction<T: Settings>(
+    world: &mut World,
+    caller: &Caller,
+    (action, subject): (Action, impl Display),
+    (before, after): (&T, &T),
+) {
+    let changes = serde_json::json!(Change::between(before.settings(), after.settings()));
+    record(world, caller, action, format_args!("{subject}\n{changes}"));
 }
