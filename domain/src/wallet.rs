@@ -70,6 +70,8 @@ wire! {
         #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
         pub at: Timestamp,
         pub note: Option<Text>,
+        /// Money that came from a card, or went back to it.
+        pub by_card: bool,
     }
 }
 
@@ -80,8 +82,10 @@ impl From<Entry> for Balance {
 }
 
 impl From<Entry> for LedgerRow {
-    fn from(Entry { id, kind, amount, balance_after, at, note, .. }: Entry) -> Self {
-        Self { key: id, kind, amount, balance_after, at: at.stamp(), note }
+    fn from(Entry { id, kind, amount, balance_after, at, note, card, .. }: Entry) -> Self {
+        // A withdrawal by hand always has its reason.
+        let by_card = card > Won::ZERO || (kind == EntryKind::Withdrawal && note.is_none());
+        Self { key: id, kind, amount, balance_after, at: at.stamp(), note, by_card }
     }
 }
 

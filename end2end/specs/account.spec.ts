@@ -7,7 +7,7 @@ import { inDays } from "../support/usher";
 
 test("a refused sign-up keeps what was typed and says what is wrong beside the field", async ({ page, usher, expectedErrors }) => {
   expectedErrors.push(/status of 409.*\/sign-up/);
-  await usher.api("POST", "/accounts", { body: { email: "taken@example.com", password: PASSWORD, name: "First" } });
+  await usher.api("POST", "/accounts", { body: { email: "taken@example.com", password: "another password", name: "First" } });
   await page.goto("/sign-up");
   await signUp(page, "Taken@Example.com", `<b>"홍길동"</b>`);
   await expect(page.getByLabel("E-mail")).toHaveAccessibleDescription(/already has an account/);
@@ -179,4 +179,12 @@ test("an address that stops short of its dot is not sent", async ({ page }) => {
   await expect(page.locator("input:invalid")).toHaveAttribute("name", "email");
   await signUp(page, "newcomer@example.com");
   await expect(page).toHaveURL("/");
+});
+
+test("a sign-up whose reply was lost signs in when it is sent again", async ({ page, usher }) => {
+  await usher.api("POST", "/accounts", { body: { email: "newcomer@example.com", password: PASSWORD, name: "First" } });
+  await page.goto("/sign-up?next=/account");
+  await expect(page.getByRole("banner").getByRole("link", { name: "Sign in" })).toHaveAttribute("href", "/sign-in?next=%2Faccount");
+  await signUp(page, "newcomer@example.com");
+  await expect(heading(page, "First")).toBeVisible();
 });

@@ -35,6 +35,9 @@ test("the journal says what a correction changed, and nothing else", async ({ pa
   await usher.api("PATCH", `/admin/concerts/${concertId}`, { body });
   await usher.api("PATCH", `/admin/dates/${dates[0].dateId}`, { body: { startsAt: "2090-06-01T19:00", venue: "Hall #7", price: 60_000 } });
   await usher.api("PATCH", `/lectures/${await lecture(usher, "Bees", 5)}`, { body: { maxTraineeCount: 8 } });
+  await usher.api("PATCH", `/admin/concerts/${concertId}/queue`, { body: { paused: true, activeLimit: 100 } });
+  const { contents } = await usher.api<{ contents: { subject: string }[] }>("GET", "/admin/journal");
+  expect(contents.map(({ subject }) => subject).slice(1, 4)).toEqual(["Bees", "Bees", `A #9\n[] #${dates[0].dateId}`]);
   await page.goto("/admin/journal");
   const changes = (what: string) => row(page, what).locator("td:nth-child(2) p");
   await expect(changes("Changed a concert")).toHaveText([
@@ -46,6 +49,7 @@ test("the journal says what a correction changed, and nothing else", async ({ pa
   await expect(row(page, "Changed a date")).toContainText("A #9 [] · Thu 1 Jun 2090, 19:00");
   await expect(changes("Changed a date")).toHaveText([/^Start/, "Venue: “Lantern Hall” → “Hall #7”", /^Section 1: “A · ₩50,000.*₩60,000/]);
   await expect(changes("Changed a lecture")).toHaveText(["Places: 5 → 8"]);
+  await expect(changes("Steered the line")).toHaveText(["Paused: no → yes"]);
   await expect(changes("Created a concert")).toHaveCount(0);
 });
 
@@ -58,8 +62,11 @@ test("the live view says when a sale opens, warns of slips, and follows a collea
   await said(page, "only 3 s to answer their call");
   await said(page, "each seat would be sold twice");
   await expect(button(page, /admission/)).toHaveText(["Pause admission"]);
-  await usher.api("PATCH", `/admin/concerts/${concertId}/queue`, { body: { paused: true } });
+  await usher.api("PATCH", `/admin/concerts/${concertId}/queue`, { body: { paused: true, notice: "Back soon" } });
   await expect(button(page, /admission/)).toHaveText(["Resume admission"]);
+  await button(page, "Take the notice down").click();
+  await expect(button(page, "Take the notice down")).toBeHidden();
+  expect(await usher.api("GET", `/concerts/${concertId}`)).toMatchObject({ paused: true, notice: null });
 });
 
 test("credit that is sent four times is added once; then it is withdrawn and the account erased", async ({ page, usher, expectedErrors }) => {
@@ -106,9 +113,8 @@ test("a key works within its role until it is revoked", async ({ page, usher }) 
   await expect(usher.api("GET", "/lectures", { as })).rejects.toThrow("401");
 });
 
-test("sending again a form that shows a secret makes no second one", async ({ page: first, usher, open }) => {
-  // With JavaScript a reload sends nothing.
-  const page = await open(await setUp(first, usher), { javaScriptEnabled: false });
+test("reloading a page that shows a secret makes no second one", async ({ page, usher }) => {
+  await setUp(page, usher);
   const forms = [
     ["vouchers", { Label: "Fans", "Value of each (won)": "1,000", "How many (up to 5,000)": "2" }, "Issue vouchers"],
     ["keys", { Name: "Fans" }, "Issue the key"],

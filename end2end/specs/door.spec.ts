@@ -1,10 +1,11 @@
 // The door: typed codes, names, the camera, and what door staff cannot do.
 
 import type { Page } from "@playwright/test";
-import { button, link } from "../support/buyer";
+import { PASSWORD, button, link } from "../support/buyer";
 import { inspect } from "../support/checks";
 import { PHONE, expect, test } from "../support/fixtures";
 import { appoint, confirm, fill, purchase, sessionOf, setUp } from "../support/staff";
+import type { Account } from "../support/usher";
 
 async function enter(page: Page, typed: string): Promise<void> {
   await fill(page, { "Ticket code or name": typed });
@@ -84,6 +85,7 @@ test("a list of names says when it is cut short, and outlives a lost reply and a
   await verdict(page, "neither", /Not checked/);
   await button(page, "Check in").first().click();
   await verdict(page, "yes", /Row 1, seat 1$/);
+  await page.locator(".found summary").click();
   await button(page, "Undo the entry").click();
   await verdict(page, "neither", /Entry undone/);
   await expect(button(page, "Check in")).toHaveCount(20);
@@ -205,7 +207,7 @@ test("the camera reads a buyer's ticket, once for as long as it stays in sight",
   }
 });
 
-test("a no among quick scans stays on the screen until the next scan", async ({ page, usher }) => {
+test("a no among quick scans stays on the screen until scanning has paused", async ({ page, usher }) => {
   await setUp(page, usher);
   const concert = await usher.concert();
   const [one, two, three] = (await purchase(usher, concert, "Test Buyer", 1, 2, 3)).tickets;
@@ -220,7 +222,39 @@ test("a no among quick scans stays on the screen until the next scan", async ({ 
   await verdict(page, "yes", /seat 2/);
   await expect(page.locator("#missed .verdict")).toHaveText([/Refunded.*seat 1/]);
   await inspect(page, "door-missed");
+  await page.clock.setFixedTime(Date.now() + 60_000);
   await enter(page, three.code);
   await verdict(page, "yes", /seat 3/);
   await expect(page.locator("#missed")).toBeHidden();
+});
+
+test("codes that were scanned offline are each shown as not checked", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_INTERNET_DISCONNECTED/);
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const { tickets } = await purchase(usher, concert, "Test Buyer", 1, 2, 3);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await page.context().setOffline(true);
+  for (const { code } of tickets) {
+    await enter(page, code);
+    await verdict(page, "neither", new RegExp(code));
+  }
+  await expect(page.locator("#missed .verdict")).toContainText(tickets.slice(0, 2).map(({ code }) => code));
+});
+
+test("a party's buttons stay in place as each goes in, beside a few letters of the buyer's address", async ({ page: organiser, usher, open }) => {
+  const page = await open(await setUp(organiser, usher), PHONE);
+  const concert = await usher.concert();
+  const { userId } = await usher.api<Account>("POST", "/accounts", { body: { email: "minjun77@example.org", password: PASSWORD, name: "김민준" } });
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/gifts`, { body: { userId, seatNumbers: [1, 2, 3] } });
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await enter(page, "김 민준");
+  await expect(page.locator(".found li")).toContainText(["#1 mi…7@example.org", "#1", "#1"]);
+  const boxes = await Promise.all((await button(page, "Check in").all()).map((one) => one.boundingBox()));
+  for (const [index, box] of boxes.entries()) {
+    await page.touchscreen.tap((box?.x ?? 0) + 5, (box?.y ?? 0) + 5);
+    await verdict(page, "yes", new RegExp(`seat ${index + 1}$`));
+  }
+  await expect(page.locator(".found summary")).toHaveCount(3);
+  await inspect(page, "door-party");
 });

@@ -35,6 +35,7 @@ test("a seat is paid by card, and the QR code in a screenshot lets its owner in 
   await topUp(buyer, "20,000");
   await agree(buyer, 20_000);
   await expect(buyer.locator("#balance")).toHaveText("₩20,000");
+  await expect(buyer.locator("tbody tr")).toHaveText([/^From the card/]);
 
   await goToSeats(buyer, concert);
   await hold(buyer, 4);
@@ -121,6 +122,8 @@ test("vouchers are downloaded once, redeemed as typed, and revoked", async ({ pa
   await buyer.goto("/account");
   await redeem(buyer, codes[0].toLowerCase().replaceAll("-", " "));
   await expect(buyer.locator("#balance")).toHaveText("₩10,000");
+  await redeem(buyer, codes[0]);
+  await expect(buyer.getByLabel("Voucher code")).toHaveAccessibleDescription("You have already redeemed this voucher.");
   await page.getByRole("link", { name: "Vouchers" }).click();
   await expect(page.getByRole("main")).not.toContainText(codes[1]);
   await expect(row(page, "Spring <raffle>")).toContainText("1 / 3");

@@ -141,7 +141,7 @@ test("a bad roster names its rows, and lost zeros are warned of before the impor
   const roster = await page.context().newPage();
   await roster.goto("/admin/roster");
   await expect(roster.getByText("No employees found.")).toBeVisible();
-  await button(page, "The numbers are right").click();
+  await button(page, "It is right").click();
   await said(page, "Imported 2");
 
   await fill(roster, { "Name, employee number or e-mail": "길동" });

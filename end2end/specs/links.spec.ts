@@ -18,12 +18,14 @@ test("an address is confirmed in a browser where nobody is signed in, and that o
   const mailApp = await open();
   await mailApp.goto(await mailed(smtp, "verify"));
   await page.reload();
-  await expect(link(page, "Confirm your e-mail to book"), "opening the link is not enough").toBeVisible();
+  await expect(page.getByText("Confirm your e-mail to book"), "opening the link is not enough").toBeVisible();
   await button(mailApp, "Confirm").click();
   await said(mailApp, "Your address is confirmed.");
   await page.reload();
   await button(page, "Join the line").click();
   await expect(heading(page, "Choose a date")).toBeVisible();
+  await page.goto(await mailed(smtp, "verify"));
+  await said(page, "Your e-mail address is confirmed.");
 });
 
 test("a forgotten password is replaced by a mailed link, and an unknown address is told the same", async ({ page, usher, smtp }) => {
@@ -37,6 +39,7 @@ test("a forgotten password is replaced by a mailed link, and an unknown address 
     await link(page, "Back to signing in").click();
   }
   await page.goto(await mailed(smtp, "reset"));
+  await expect(page.getByLabel("You will sign in as")).toHaveValue("buyer@example.com");
   await fill(page, { "New password": "a new password" });
   await button(page, "Set password").click();
   await said(page, "Your password is set");
@@ -49,6 +52,6 @@ test("a new colleague's link is mailed as well as shown, and the page says so", 
   await link(page, "Staff").click();
   await fill(page, { Name: "Test Colleague", "E-mail": "colleague@example.com" });
   await button(page, "Add to the staff").click();
-  await said(page, "also being mailed");
+  await said(page, /Added Test Colleague \(Door staff\).*also being mailed/);
   await expect(page.locator(".secret")).toHaveText(await mailed(smtp, "reset"));
 });

@@ -175,8 +175,9 @@ test("a checkout and My tickets in two tabs each follow the other", async ({ ush
   await other.goto("/account");
   await expect(other.getByText("You are holding seats.")).toHaveCount(0);
   await expect(other.locator("tbody tr").first()).toContainText(/Payment\s*Midnight Orchard/);
+  await usher.api("POST", "/tickets/1/refund");
   await link(other, "Receipt").click();
-  await expect(heading(other, "Your booking is confirmed")).toBeVisible();
+  await expect(other.locator(".facts")).toContainText(/Booked\s*20\d\d-.*Total\s*₩50,000\s*Refunded\s*₩50,000/);
 });
 
 test("a refused top-up on the account page takes the focus", async ({ usher, open, expectedErrors }) => {
@@ -260,6 +261,7 @@ test.describe("with no top-up", () => {
     await expect(heading(page, "Checkout")).toBeVisible();
     await page.getByLabel("Voucher code").fill(codes[0]);
     await button(page, "Redeem").click();
+    await expect(page.getByText("The voucher is redeemed")).toBeInViewport();
     await expect(page.getByLabel("Voucher code")).toHaveCount(0);
     await pay(page);
   });

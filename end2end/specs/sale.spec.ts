@@ -33,7 +33,7 @@ test("a sale from an empty database: set-up, publish, line, pause, resume, sell-
   await page.goBack();
   await button(page, "Publish").click();
   await button(page, "Pause admission").click();
-  await said(page, "Admission is paused");
+  await expect(page.locator("#paused")).toBeVisible();
 
   const buyers: Page[] = [];
   for (const place of ["1", "2", "3", "4"]) {

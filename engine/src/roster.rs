@@ -16,7 +16,7 @@ pub struct RosterPreview {
     pub added: usize,
     /// Rows that change a known employee's name or address.
     pub changed: usize,
-    /// Set when Excel seems to have dropped leading zeros.
+    /// What may be a slip, though it can be imported.
     pub warning: Option<Fault>,
 }
 
@@ -54,7 +54,7 @@ async fn read(caller: &Caller, file: Vec<u8>) -> Outcome<(Vec<RosterRow>, Option
     caller.lecture_organiser()?;
     let work = tokio::task::spawn_blocking(move || {
         let records = sheet::read_roster(&file).map_err(|flaw| refusal(&[flaw]))?;
-        let warning = sheet::short_numbers(&records).map(|short| in_both(|lang| short.message(lang)));
+        let warning = sheet::doubts(&records);
         let mut flaws = Vec::new();
         let rows = records.iter().filter_map(|record| check(record).map_err(|flaw| flaws.push(flaw)).ok()).collect();
         if flaws.is_empty() { Ok((rows, warning)) } else { Err(refusal(&flaws)) }
@@ -65,6 +65,10 @@ async fn read(caller: &Caller, file: Vec<u8>) -> Outcome<(Vec<RosterRow>, Option
 
 fn check(record: &Record) -> Result<RosterRow, Flaw> {
     record.spoilt.clone().map_or(Ok(()), |cause| Err(cause.at(record.row)))?;
+    let cells = [(Column::Number, &record.number), (Column::Name, &record.name), (Column::Email, &record.email)];
+    if let Some((column, _)) = cells.into_iter().find(|(_, cell)| cell.is_empty()) {
+        return Err(Cause::Empty(column).at(record.row));
+    }
     let flaw = |column: Column| move |fault| Cause::Invalid(column, fault).at(record.row);
     Ok(RosterRow {
         trainee: input::trainee(&record.number).map_err(flaw(Column::Number))?,

@@ -2,9 +2,6 @@
 
 const { module = "", wasm, refresh } = /** @type {HTMLElement} */ (document.getElementById("boot")).dataset;
 
-// A page that the Back button brings out of the browser's memory would not know of a hold taken since.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
-
 async function load() {
   const app = await import(module);
   await app.default({ module_or_path: wasm });

@@ -7,6 +7,8 @@ const PAUSE_MILLIS = 100;
 const GONE_MILLIS = 2500;
 /** An answer stays this long before the next waiting code replaces it. */
 const READING_MILLIS = 1500;
+/** Scans that follow each other within this time are one run, whose refusals stay on the screen. */
+const RUN_MILLIS = 5000;
 const PATIENCE_MILLIS = 8000;
 
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
@@ -25,13 +27,14 @@ let busy = false;
 /**
  * Posts to this page and shows the answer that comes back.
  * @param {FormData} fields
+ * @param {Element[]} kept What stays until the server answers, so that its buttons can be pressed again.
  * @returns {Promise<boolean>} Whether the server answered.
  */
-async function send(fields) {
+async function send(fields, kept = []) {
   busy = true;
   // The last guest's yes must not pass for this one's. The key stays, so that a second try is the same request.
   const key = answer.querySelectorAll(":scope > input");
-  answer.replaceChildren(checking.content.cloneNode(true), ...key);
+  answer.replaceChildren(...kept, checking.content.cloneNode(true), ...key);
   try {
     const body = new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
     const reply = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLIS) });
@@ -43,11 +46,12 @@ async function send(fields) {
     answer.replaceChildren(...fresh.childNodes);
     return true;
   } catch {
-    answer.replaceChildren(lost.content.cloneNode(true), ...key);
+    answer.replaceChildren(...kept, lost.content.cloneNode(true), ...key);
+    answer.querySelector(".lost")?.append(String(fields.get("code") ?? ""));
     return false;
   } finally {
     busy = false;
-    answer.scrollIntoView({ block: "nearest" });
+    if (kept.length === 0 || !answer.querySelector(".found")) answer.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -57,11 +61,23 @@ async function send(fields) {
  */
 const waiting = [];
 
+let lastScan = { code: "", at: 0 };
+
+/**
+ * A yes may be replaced unseen, but not a no, nor a ticket that was never checked.
+ * @param {string} code The one that is checked next.
+ */
+function keepRefusal(code) {
+  const refusal = answer.querySelector(".no, .lost");
+  if (Date.now() - lastScan.at > RUN_MILLIS) missed.querySelectorAll(".verdict").forEach((verdict) => verdict.remove());
+  else if (refusal && code !== lastScan.code) missed.append(refusal);
+  missed.hidden = !missed.querySelector(".verdict");
+}
+
 async function checkWaiting() {
-  missed.hidden = true;
-  missed.querySelectorAll(".verdict").forEach((verdict) => verdict.remove());
   for (; waiting.length > 0; waiting.shift()) {
     while (busy) await pause(PAUSE_MILLIS);
+    keepRefusal(waiting[0]);
     const fields = new FormData(entry);
     fields.set("do", "find");
     fields.set("code", waiting[0]);
@@ -70,12 +86,8 @@ async function checkWaiting() {
       typed.value = waiting[0];
       typed.select();
     }
-    if (waiting.length === 1) continue;
-    await pause(READING_MILLIS);
-    // A yes may pass unseen, but nothing else.
-    const refusal = answer.querySelector(".verdict:not(.yes)");
-    if (refusal) missed.append(refusal);
-    missed.hidden &&= !refusal;
+    lastScan = { code: waiting[0], at: Date.now() };
+    if (waiting.length > 1) await pause(READING_MILLIS);
   }
 }
 
@@ -92,9 +104,9 @@ document.querySelector("main")?.addEventListener("submit", async (event) => {
     if (isFirst) await checkWaiting();
   } else if (!busy) {
     const form = /** @type {HTMLFormElement} */ (event.target);
-    // "Try again" needs the button that was pressed, and the list that it was in.
     const pressed = form.closest("#answer > *");
-    if (!(await send(new FormData(form, event.submitter))) && pressed) answer.append(pressed);
+    const kept = pressed?.matches(".found") ? answer.querySelectorAll(":scope > :is(.notice.warn, .found)") : [pressed ?? []].flat();
+    await send(new FormData(form, event.submitter), [...kept]);
   }
 });
 

@@ -1,20 +1,47 @@
-// Makes plain forms bearable on a poor network. Every page works without it.
+// Makes plain forms and the Back button bearable on a poor network. Every page works without it.
+
+/** After this long a form may be sent again, as its sender may have stopped the first try. */
+const PATIENCE_MILLIS = 10_000;
 
 const { offline = "", posted } = /** @type {HTMLElement} */ (document.getElementById("page")).dataset;
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 const notice = Object.assign(document.createElement("p"), { className: "notice bad toast", role: "alert", textContent: offline });
 
-// Going back to the reply to a post would be a browser's error page, so history keeps the page that held the form.
-if (posted) history.replaceState(null, "", posted);
+let sending = false;
+let typedIn = false;
+
+/** @param {boolean} isSending */
+function setSending(isSending) {
+  sending = isSending;
+  main.setAttribute("aria-busy", String(isSending));
+}
+
+/** Coming back to the reply to a post would be a browser's error page. Until it is left, a reload keeps its fields. */
+function leave() {
+  if (posted) history.replaceState(null, "", posted);
+}
 
 addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
-  if (navigator.onLine) return main.setAttribute("aria-busy", "true");
-  event.preventDefault();
-  document.body.append(notice);
+  // The reply to a second tap would be shown, and say that the address is taken or the link is used.
+  if (sending || !navigator.onLine) event.preventDefault();
+  if (!navigator.onLine) document.body.append(notice);
+  if (event.defaultPrevented) return;
+  leave();
+  setSending(true);
+  setTimeout(() => setSending(false), PATIENCE_MILLIS);
 });
+addEventListener("click", ({ target }) => target instanceof Element && target.closest("a:not([download], [href^='#'])") && leave());
 addEventListener("online", () => notice.remove());
-addEventListener("pageshow", () => main.removeAttribute("aria-busy"));
+addEventListener("input", () => (typedIn = true));
+
+// A page out of the browser's memory knows nothing of what was done since. One with typing in it is worth more as it
+// is, unless it has live parts, which have stopped.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  setSending(false);
+  if (navigator.onLine && (!typedIn || document.querySelector("leptos-island"))) location.reload();
+});
 
 // What opens at the foot of the screen would stay out of sight. The event does not bubble.
 addEventListener(

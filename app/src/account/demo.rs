@@ -37,7 +37,7 @@ pub async fn enter(visit: Visit, Path(role): Path<String>, query: Form) -> Reply
 pub fn demo_entry(visit: &Visit) -> Option<Html> {
     let lang = visit.lang;
     visit.engine.site().demo.then(|| {
-        let next = visit.query().find(|(name, _)| name == "next").map(|(_, next)| next).unwrap_or_default();
+        let next = visit.asked("next");
         let path = |role: &str| with_query(&format!("/demo/{role}"), &[("next", &next)]);
         view! {
             <section class="card row spread">

@@ -47,8 +47,7 @@ pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
 }
 
 pub async fn sign_in(visit: Visit, form: Form) -> Reply {
-    let typed = SignInForm { email: form.text("email").to_owned(), password: form.text("password").to_owned() };
-    match visit.engine.sign_in(visit.address, typed).await {
+    match visit.engine.sign_in(visit.address, sign_in_form(&form)).await {
         Ok(session) if unsent::carried(&visit, &form).is_some() => unsent::offer_again(visit, &form, &session).await,
         Ok(session) => visit.enter(&session, form.text("next")),
         Err(refusal) => sign_in_page(visit, form.refused(refusal)?).await,
@@ -72,7 +71,14 @@ pub async fn sign_up_page(visit: Visit, form: Form) -> Reply {
 }
 
 pub async fn sign_up(visit: Visit, form: Form) -> Reply {
-    match visit.engine.sign_up(&visit.caller, visit.address, sign_up_form(&form)).await {
+    let entered = match visit.engine.sign_up(&visit.caller, visit.address, sign_up_form(&form)).await {
+        // With the right password this is the same person again, whose first reply was lost.
+        Err(taken) if taken.code == Code::EmailTaken => {
+            visit.engine.sign_in(visit.address, sign_in_form(&form)).await.or(Err(taken))
+        }
+        outcome => outcome,
+    };
+    match entered {
         Ok(session) => visit.enter(&session, form.text("next")),
         Err(refusal) => sign_up_page(visit, form.refused(beside_email(refusal))?).await,
     }
@@ -83,6 +89,10 @@ pub async fn sign_out(visit: Visit) -> Reply {
         visit.engine.sign_out(&visit.caller).await?;
     }
     visit.forget_session("/")
+}
+
+fn sign_in_form(form: &Form) -> SignInForm {
+    SignInForm { email: form.text("email").to_owned(), password: form.text("password").to_owned() }
 }
 
 pub(super) fn sign_up_form(form: &Form) -> SignUpForm {

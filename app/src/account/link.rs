@@ -51,14 +51,20 @@ pub async fn forgot(visit: Visit, form: Form) -> Reply {
 }
 
 pub async fn reset_page(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {
-    visit.engine.link(Purpose::Reset, &secret).await.map_err(name_dead_link)?;
-    let lang = visit.lang;
-    let field = new_password_field(&form, lang.pick("새 비밀번호", "New password"), lang);
+    let (lang, address) = (visit.lang, visit.engine.reset_address(&secret).await.map_err(name_dead_link)?);
+    // As a field, the address also tells a password manager whose password this is.
+    let fields = view! {
+        <div class="field">
+            <label for="address">{lang.pick("로그인할 이메일", "You will sign in as")}</label>
+            <input id="address" autocomplete="username" value=address.as_deref() readonly />
+        </div>
+        {new_password_field(&form, lang.pick("새 비밀번호", "New password"), lang)}
+    };
     form_page(
         &visit,
         lang.pick("비밀번호 설정", "Set a password"),
         &form,
-        (field, lang.pick("저장", "Set password")),
+        (fields.html(), lang.pick("저장", "Set password")),
         None,
     )
 }
@@ -75,7 +81,9 @@ pub async fn reset(visit: Visit, Path(secret): Path<String>, form: Form) -> Repl
 }
 
 pub async fn verify_page(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {
-    visit.engine.link(Purpose::Verify, &secret).await.map_err(name_dead_link)?;
+    if let Err(dead) = visit.engine.link(Purpose::Verify, &secret).await {
+        return already_verified(&visit, dead);
+    }
     let lang = visit.lang;
     let text = view! { <p>{lang.pick("이 메일을 받은 주소가 본인 것임을 확인합니다.", "Confirm that the address this link came to is yours.")}</p> };
     form_page(
@@ -88,9 +96,19 @@ pub async fn verify_page(visit: Visit, Path(secret): Path<String>, form: Form) -
 }
 
 pub async fn verify(visit: Visit, Path(secret): Path<String>) -> Reply {
-    visit.engine.verify_email(visit.address, secret).await.map_err(name_dead_link)?;
+    if let Err(dead) = visit.engine.verify_email(visit.address, secret).await {
+        return already_verified(&visit, dead);
+    }
     // A mail app often opens links in a browser of its own, where nobody is signed in.
     redirect(if visit.caller.identity.is_some() { "/account?done=verified" } else { "/sign-in?done=verified" })
+}
+
+/// A used link is no fault to the person who used it.
+fn already_verified(visit: &Visit, refusal: Refusal) -> Reply {
+    if refusal.code == Code::ResourceNotFound && visit.caller.known().is_ok_and(|identity| identity.verified) {
+        return redirect("/account?done=verified");
+    }
+    Err(name_dead_link(refusal).into())
 }
 
 pub async fn set_up_page(visit: Visit, Path(secret): Path<String>, form: Form) -> Reply {

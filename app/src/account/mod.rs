@@ -14,7 +14,7 @@ use usher_domain::Site;
 use usher_domain::account::Purpose;
 
 pub use demo::demo_entry;
-pub use overview::overview;
+pub use overview::{overview, verification_form};
 pub use unsent::keep_unsent;
 
 use crate::page::{Reply, Visit};

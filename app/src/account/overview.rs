@@ -17,13 +17,15 @@ pub async fn show(visit: Visit) -> Reply {
 
 pub async fn send_verification(visit: Visit) -> Reply {
     visit.engine.request_verification(&visit.caller).await?;
-    redirect("/account?done=verification")
+    // The form's own part of the page says that it was sent.
+    let page = if visit.path().starts_with("/concerts/") { visit.path() } else { "/account" };
+    redirect(format!("{page}?done=verification#verification"))
 }
 
 /// `funding` is the form that was sent to add money, if it was refused.
 pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     let (lang, engine, caller, id) = (visit.lang, &visit.engine, &visit.caller, visit.caller.account()?);
-    let last_key = visit.query().find(|(name, _)| name == "lastKey").and_then(|(_, key)| key.parse().ok());
+    let last_key = visit.asked("lastKey").parse().ok();
     let ((profile, ledger), orders) = tokio::try_join!(
         engine.statement(caller, id, LEDGER_ROWS),
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
@@ -63,7 +65,7 @@ fn news(visit: &Visit) -> Option<Html> {
     let lang = visit.lang;
     let news = [
         ("top-up", lang.pick("충전했습니다.", "Your balance is topped up.")),
-        ("voucher", lang.pick("상품권을 등록했습니다.", "The voucher is redeemed.")),
+        ("voucher", wallet::redeemed(lang)),
         (
             "sent-back",
             lang.pick(
@@ -74,22 +76,31 @@ fn news(visit: &Visit) -> Option<Html> {
         ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
         ("given-back", lang.pick("티켓을 반납했습니다.", "You gave the ticket back.")),
         ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
-        ("verification", lang.pick("인증 메일을 보냈습니다.", "A confirmation link is on its way.")),
         ("verified", lang.pick("이메일을 인증했습니다.", "Your e-mail address is confirmed.")),
     ];
     news.into_iter().find(|(what, _)| visit.just_did(what)).map(|(_, text)| ui::notice(Tone::Good, text))
 }
 
+pub fn verification_form(visit: &Visit) -> Html {
+    let lang = visit.lang;
+    let sent = lang.pick("인증 메일을 보냈습니다.", "A confirmation link is on its way.");
+    let advice = lang.pick(
+        "이메일이 아직 인증되지 않았습니다. 메일로 보내 드린 링크를 열어 주세요.",
+        "Your e-mail address is not confirmed yet. Open the link that we mailed to you.",
+    );
+    view! {
+        <form id="verification" class="stack" method="post" action="/account/verification">
+            {visit.just_did("verification").then(|| ui::notice(Tone::Good, sent))}
+            <p class="muted small">{advice}</p>
+            <button class="button">{lang.pick("인증 메일 다시 보내기", "Send the link again")}</button>
+        </form>
+    }
+    .html()
+}
+
 fn person(visit: &Visit, profile: &Profile) -> Html {
     let lang = visit.lang;
-    let verification = (!profile.verified && visit.engine.site().sends_mail).then(|| {
-        view! {
-            <form class="stack tight" method="post" action="/account/verification">
-                <p class="muted small">{lang.pick("이메일이 아직 인증되지 않았습니다.", "Your e-mail address is not confirmed yet.")}</p>
-                <button class="button">{lang.pick("인증 메일 다시 보내기", "Send the link again")}</button>
-            </form>
-        }
-    });
+    let verification = (!profile.verified && visit.engine.site().sends_mail).then(|| verification_form(visit));
     view! {
         <section class="card stack">
             <div>

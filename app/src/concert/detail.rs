@@ -9,8 +9,8 @@ use usher_engine::zone::Zone;
 use super::{hue, prices, status, terms};
 use crate::live::clock::{Deadline, Opening};
 use crate::page::{Reply, Visit, with_query};
-use crate::paths;
 use crate::ui::{self, Html, ToHtml, Tone, time};
+use crate::{account, paths};
 
 /// Without JavaScript, a countdown is brought up to date at least this often.
 const REFRESH_SECONDS: u32 = 300;
@@ -97,6 +97,11 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
                 .html()
         }
     };
+    let drawn = lang.pick(
+        "예매 오픈 전에 줄을 선 분들의 순서는 추첨으로 정합니다.",
+        "Everyone who is in line when the sale opens gets a place by a draw.",
+    );
+    let draw = sale_opens.and(concert.shuffle.as_ref()).map(|_| view! { <p class="small until-open">{drawn}</p> });
     let openings = [
         (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),
         (lang.pick("예매 오픈", "Sale opens"), summary.sale_opens_at),
@@ -115,6 +120,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
             </p>
             {concert.notice.as_deref().map(|notice| ui::notice(Tone::Info, notice))}
             {countdowns}
+            {draw}
             {(!openings.is_empty()).then(|| view! { <div class="small">{ui::facts(openings)}</div> })}
             {(summary.open_date_count > 0 && summary.published).then(|| way_in(visit, concert))}
         </section>
@@ -132,13 +138,20 @@ fn way_in(visit: &Visit, concert: &ConcertDetail) -> Html {
             lang.pick("로그인하고 예매하기", "Sign in to book"),
         ),
         Ok(identity) if concert.verified_email_only && !identity.verified => {
-            link("/account".to_owned(), lang.pick("이메일 인증하고 예매하기", "Confirm your e-mail to book"))
+            let rule = ui::notice(
+                Tone::Info,
+                lang.pick("이메일을 인증해야 예매할 수 있습니다.", "Confirm your e-mail to book."),
+            );
+            view! { {rule} {visit.engine.site().sends_mail.then(|| account::verification_form(visit))} }.html()
         }
         Ok(_) => {
             let label = match visit.engine.known_standing(&visit.caller, id) {
                 Some(_) => lang.pick("내 순서로 돌아가기", "Back to my place in line"),
                 None if concert.summary.seats_left == 0 => {
                     lang.pick("취소표 기다리기", "Join the line for returned seats")
+                }
+                None if concert.summary.opens_later(visit.engine.now()) => {
+                    lang.pick("대기열에 줄 서기", "Join the line")
                 }
                 None => lang.pick("예매하기", "Join the line"),
             };

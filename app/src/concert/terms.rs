@@ -65,6 +65,7 @@ pub fn draw(shuffle: &Shuffle, arrival: Option<u32>, lang: Lang) -> Html {
             <pre>{script}</pre>
         }
     });
+    let to_come = lang.pick("오픈 뒤에 새로고침하면 시드가 보입니다.", "Reload after the opening to see the seed.");
     view! {
         <details class="card">
             <summary>{lang.pick("추첨을 검증하는 방법", "How to check the draw")}</summary>
@@ -72,6 +73,7 @@ pub fn draw(shuffle: &Shuffle, arrival: Option<u32>, lang: Lang) -> Html {
                 <p class="small">{how}</p>
                 {arrival.map(|number| value("arrival", lang.pick("내 도착 번호", "Your arrival number"), &number.to_string()))}
                 {value("commitment", lang.pick("시드의 SHA-256", "SHA-256 of the seed"), &shuffle.commitment)}
+                {revealed.is_none().then(|| view! { <p class="small">{to_come}</p> })}
                 {revealed}
             </div>
         </details>

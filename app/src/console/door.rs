@@ -101,12 +101,15 @@ impl<'a> Door<'a> {
         let Admission { ticket_id, name, place: seat, .. } =
             self.visit.engine.check_in(&once(self.visit, form)?, wanted).await?;
         let seat = seat.map(|seat| seat_name(&seat, self.lang)).unwrap_or_default();
-        let party = self.party(form).await;
         let yes = verdict("yes", self.lang.pick("입장", "Let in"), &[&name, &seat]);
-        Ok(all([yes, party.unwrap_or_else(|| self.undo_button(ticket_id, form.text("code"), ""))]))
+        Ok(match self.party(form).await {
+            Some(party) => all([party, yes]),
+            None => all([yes, self.undo_button(ticket_id, form.text("code"), "")]),
+        })
     }
 
-    /// A party that was found by name comes in one after another. What was just done stands even if this search fails.
+    /// A party that was found by name comes in one after another, so its list goes above the answer, where no row moves
+    /// from under a finger. What was just done stands even if this search fails.
     async fn party(&self, form: &Form) -> Option<Html> {
         match form.text("name") {
             "" => None,
@@ -128,7 +131,7 @@ impl<'a> Door<'a> {
         let whose = holder.map(|holder| format!("{} · {}", holder.name, seat_name(&holder.place, self.lang)));
         let party = self.party(form).await;
         let details: Vec<_> = whose.as_deref().into_iter().chain([detail]).collect();
-        Ok(all([verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &details), all(party)]))
+        Ok(all([all(party), verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &details)]))
     }
 
     async fn find(&self, name: &str) -> Result<Html, Refusal> {
@@ -153,21 +156,26 @@ impl<'a> Door<'a> {
         Ok(all([all(cut), view! { <ul class="card plain divided found">{holders}</ul> }.html()]))
     }
 
-    fn holder(&self, Attendee { ticket, name, place: seat, .. }: &Attendee, sought: &str) -> Html {
+    fn holder(&self, Attendee { ticket, name, place: seat, email, .. }: &Attendee, sought: &str) -> Html {
         let lang = self.lang;
-        let (entered, action) = match ticket.checked_in_at {
+        let action = match ticket.checked_in_at {
             Some(at) => {
-                let entered = format!("{} {}", lang.pick("입장함", "Entered"), time::stamp(at, &self.zone));
-                (Some(ui::badge(Tone::Warn, &entered)), self.undo_button(ticket.id, &ticket.code, sought))
+                let entered = format!("✓ {}", time::clock(at, &self.zone));
+                let first = format!("{} {}", lang.pick("첫 입장", "First entry"), time::stamp(at, &self.zone));
+                confirm(&entered, &first, self.undo_button(ticket.id, &ticket.code, sought))
             }
             None => {
                 let fields = [("code", &*ticket.code), ("key", &ui::retry_key()), ("name", sought)];
-                (None, act("admit", &fields, lang.pick("입장 처리", "Check in"), "primary"))
+                act("admit", &fields, lang.pick("입장 처리", "Check in"), "primary")
             }
         };
         view! {
-            <li class="row spread">
-                <div><strong>{&**name}</strong> <p>{seat_name(seat, lang)}</p> {entered}</div>
+            <li>
+                <div>
+                    <strong>{&**name}</strong>
+                    <p>{seat_name(seat, lang)}</p>
+                    <p class="muted small">{format!("#{} {}", ticket.reservation, email.as_deref().unwrap_or_default())}</p>
+                </div>
                 {action}
             </li>
         }
@@ -184,11 +192,11 @@ impl<'a> Door<'a> {
             _ => None,
         };
         let about = holder.and_then(|Attendee { name, place: seat, event, .. }| match refusal.code {
-            Code::WrongDate => Some(format!(
-                "{} · {}",
-                event.name,
-                time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)
-            )),
+            Code::WrongDate => {
+                let when = time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang);
+                let concert = if event.name == self.event.name { String::new() } else { format!("{} · ", event.name) };
+                Some(format!("{name} · {concert}{when}"))
+            }
             _ => Some(format!("{name} · {}", seat_name(&seat, lang))),
         });
         let about = about.as_deref().unwrap_or(refusal.message(lang));
@@ -238,7 +246,7 @@ impl<'a> Door<'a> {
             <section id="missed" class="stack" hidden>
                 <h2>{lang.pick("앞서 통과하지 못한 티켓", "Not let in just before")}</h2>
             </section>
-            <template id="lost">{verdict("neither", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
+            <template id="lost">{verdict("neither lost", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
             <template id="checking"><p class="notice info">{lang.pick("확인 중…", "Checking…")}</p></template>
             {self.camera()}
             <form id="entry" method="post" class="row end">

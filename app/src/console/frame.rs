@@ -34,8 +34,6 @@ const DONE: &[(&str, &str, &str)] = &[
     ("drafted", "초안으로 저장했습니다. 미리 본 뒤 공개해 주세요.", "Saved as a draft. Preview it, then publish it."),
     ("published", "공개했습니다.", "Published."),
     ("unpublished", "초안으로 되돌렸습니다.", "It is a draft again."),
-    ("paused", "입장을 일시 중지했습니다.", "Admission is paused."),
-    ("resumed", "입장을 재개했습니다.", "Admission has resumed."),
     (
         "date-canceled",
         "회차를 취소했습니다. 모든 티켓이 환불됩니다.",

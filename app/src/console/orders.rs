@@ -8,7 +8,7 @@ use usher_engine::zone::Zone;
 
 use super::frame::frame;
 use super::people;
-use super::widgets::{all, asked, card, heading, link, over, paging, search, table, text, titled};
+use super::widgets::{all, card, heading, link, over, paging, search, table, text, titled};
 use crate::page::{Reply, Visit, redirect};
 use crate::ticket::seat_name;
 use crate::ui::action::{act, confirm, done};
@@ -20,7 +20,7 @@ pub fn path(id: ReservationId) -> String {
 
 pub async fn list(visit: Visit) -> Reply {
     let lang = visit.lang;
-    let found = visit.engine.search_orders(&visit.caller, &asked(&visit, "q"), paging(&visit)).await?;
+    let found = visit.engine.search_orders(&visit.caller, &visit.asked("q"), paging(&visit)).await?;
     let mut rows = Vec::new();
     for sold in &found.contents {
         let buyer = people::link_to(sold.order.user_id, &sold.name, lang);
@@ -28,7 +28,7 @@ pub async fn list(visit: Visit) -> Reply {
         rows.push([order, over(buyer, sold.email.as_deref().unwrap_or_default()), event, amount, state]);
     }
     // Buyers quote the number on their receipt. The same digits may be part of an address, so that search stays.
-    let words = asked(&visit, "q").to_lowercase();
+    let words = visit.asked("q").to_lowercase();
     let number = words.trim().trim_start_matches("order").trim_start_matches("주문");
     if let Ok(id) = number.trim().trim_start_matches('#').parse()
         && let Ok(order) = visit.engine.order(&visit.caller, id).await

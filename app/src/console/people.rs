@@ -8,8 +8,8 @@ use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
 use super::draft::{is_repeat, once, sent_by};
 use super::frame::{REPEATED, frame};
 use super::widgets::{
-    all, asked, card, fields, heading, hint, link, no_default_button, over, paging, post, row, search, secret, table,
-    text, titled,
+    all, card, fields, heading, hint, link, no_default_button, over, paging, post, row, search, secret, table, text,
+    titled,
 };
 use super::{orders, staff};
 use crate::page::{Reply, Visit};
@@ -24,7 +24,7 @@ pub fn link_to(id: AccountId, name: &str, lang: Lang) -> Html {
 
 pub async fn list(visit: Visit) -> Reply {
     let lang = visit.lang;
-    let people = visit.engine.search_people(&visit.caller, &asked(&visit, "q")).await?;
+    let people = visit.engine.search_people(&visit.caller, &visit.asked("q")).await?;
     let rows = people.iter().map(|person| {
         [link_to(person.user_id, &person.name, lang), text(handle(person)), text(ui::won(person.balance, lang))]
     });
@@ -159,7 +159,7 @@ fn account(visit: &Visit, person: &Profile) -> Html {
 fn ledger_cells(visit: &Visit, line: &LedgerRow) -> [Html; 4] {
     let lang = visit.lang;
     [
-        over(text(crate::wallet::entry_name(line.kind, lang)), line.note.as_deref().unwrap_or_default()),
+        over(text(crate::wallet::entry_name(line, lang)), line.note.as_deref().unwrap_or_default()),
         text(ui::won(line.amount, lang)),
         text(ui::won(line.balance_after, lang)),
         text(time::stamp(line.at, visit.engine.zone())),

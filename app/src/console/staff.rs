@@ -58,12 +58,13 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     match outcome {
         Ok(None) => done("/admin/staff", "saved"),
         Ok(Some(link)) => {
+            let who = format!("{} ({})", form.text("name").trim(), role_name(role, visit.lang));
             let explanation = visit.lang.pick(
-                "추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다.",
-                "Added. Pass on this link, where they choose a password. It works once, for a day.",
+                format!("{who} 님을 추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다."),
+                format!("Added {who}. Pass on this link, where they choose a password. It works once, for a day."),
             );
             let mailed = visit.lang.pick(" 메일로도 보냈습니다.", " It is also being mailed to them.");
-            let explanation = [explanation, if engine.site().sends_mail { mailed } else { "" }].concat();
+            let explanation = explanation + if engine.site().sends_mail { mailed } else { "" };
             page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(&explanation, &link))).await
         }
         Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,

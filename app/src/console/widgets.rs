@@ -48,6 +48,17 @@ pub fn hint(text: &str) -> Html {
     view! { <p class="hint">{text}</p> }.html()
 }
 
+/// Whether those whom a change affects will hear of it.
+pub fn who_is_told(visit: &Visit) -> &'static str {
+    match visit.engine.site().sends_mail {
+        true => visit.lang.pick("해당하는 분들께 메일로 알립니다.", "Everyone affected is told by mail."),
+        false => visit.lang.pick(
+            "메일 서버가 없어 아무에게도 알리지 않습니다. 먼저 명단을 내려받아 직접 알려 주세요.",
+            "No mail server is set, so nobody is told. Download the list first, and tell them yourself.",
+        ),
+    }
+}
+
 /// A sentence that names command-line options, which must not break at their hyphens.
 pub fn naming_options(class: &str, sentence: &str) -> Html {
     let words = sentence.split_inclusive(' ').map(|word| match word.strip_suffix(' ') {
@@ -114,7 +125,7 @@ pub fn secret(explanation: &str, value: &str) -> Html {
 
 /// A search box whose words go in `?q=`.
 pub fn search(visit: &Visit, label: &str) -> Html {
-    let form = Form::new(visit.lang).with("q", asked(visit, "q"));
+    let form = Form::new(visit.lang).with("q", visit.asked("q"));
     view! {
         <form class="row end" role="search">
             <div class="grow">{form.field("q", label).input("search")}</div>
@@ -124,11 +135,6 @@ pub fn search(visit: &Visit, label: &str) -> Html {
     .html()
 }
 
-/// A value of the page's query.
-pub fn asked(visit: &Visit, name: &str) -> String {
-    visit.query().find(|(other, _)| other == name).map(|(_, value)| value.into_owned()).unwrap_or_default()
-}
-
 pub fn paging(visit: &Visit) -> PageQuery {
-    PageQuery { size: Some(ROWS_A_PAGE), last_key: asked(visit, "lastKey").parse().ok() }
+    PageQuery { size: Some(ROWS_A_PAGE), last_key: visit.asked("lastKey").parse().ok() }
 }

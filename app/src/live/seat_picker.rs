@@ -83,7 +83,9 @@ impl Picker {
     }
 
     fn names<'a>(&self, numbers: impl Iterator<Item = &'a u32>) -> String {
-        numbers.map(|&number| self.map.name(number, self.lang)).collect::<Vec<_>>().join(" · ")
+        let unbroken =
+            |name: String| name.chars().map(|letter| if letter == ' ' { '\u{A0}' } else { letter }).collect();
+        numbers.map(|&number| unbroken(self.map.name(number, self.lang))).collect::<Vec<String>>().join(" · ")
     }
 }
 

@@ -78,7 +78,7 @@ impl Place {
     fn advice(&self, lang: Lang) -> &'static str {
         match self.stage {
             Stage::Draw => lang.pick(
-                "순서는 오픈 때 무작위로 정해지므로 일찍 와도 유리하지 않습니다. 오픈 전에만 줄을 서서 이 페이지를 열어 두세요.",
+                "순서는 오픈 때 무작위로 정해지므로 일찍 와도 유리하지 않습니다. 오픈할 때 이 페이지가 열려 있으면 됩니다.",
                 "Places are drawn at the opening, so coming early gains nothing. Just be in line by then, with this page open.",
             ),
             Stage::Waiting => lang.pick(

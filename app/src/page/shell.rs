@@ -150,7 +150,8 @@ fn header(visit: &Visit) -> Html {
     });
     let sign_in = caller.identity.is_none().then(|| {
         let returns = path.starts_with("/concerts") || path.starts_with("/lectures");
-        let href = with_query("/sign-in", &[("next", if returns { visit.here() } else { "" })]);
+        let next = if returns { visit.here().to_owned() } else { visit.asked("next") };
+        let href = with_query("/sign-in", &[("next", &next)]);
         view! { <a href=href>{lang.pick("로그인", "Sign in")}</a> }
     });
     view! {

@@ -97,6 +97,11 @@ impl Visit {
         form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes())
     }
 
+    /// A value of the page's query; empty when it is missing.
+    pub fn asked(&self, name: &str) -> String {
+        self.query().find(|(other, _)| other == name).map(|(_, value)| value.into_owned()).unwrap_or_default()
+    }
+
     /// Whether the page was reached with `?done=WHAT`. A code, unlike a text, cannot be forged into a message.
     pub fn just_did(&self, what: &str) -> bool {
         self.query().any(|(name, value)| name == "done" && value == what)

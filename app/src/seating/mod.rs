@@ -30,7 +30,7 @@ pub fn venue_and_prices(date: &DateRow, lang: Lang) -> String {
 /// For someone who has left the checkout. `concert` is named where the page is not about it.
 pub fn open_hold(hold: ReservationId, concert: Option<&str>, lang: Lang) -> Html {
     view! {
-        <p class="notice warn">
+        <p class=if concert.is_some() { "notice warn" } else { "notice warn pinned" }>
             {concert.map(|name| format!("{name}: "))}
             {lang.pick("결제를 기다리는 좌석이 있습니다. ", "You are holding seats. ")}
             <a href=paths::reservation(hold)>{lang.pick("결제하러 가기", "Go to the checkout")}</a>

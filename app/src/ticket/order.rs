@@ -4,22 +4,25 @@ use leptos::prelude::*;
 use usher_domain::concert::Event;
 use usher_domain::seating::{Place, ReservationState};
 use usher_domain::ticket::{Order, TicketRow};
-use usher_domain::{Lang, Refusal};
+use usher_domain::{Lang, Refusal, Won};
 
 use super::{seat_name, tickets};
 use crate::page::{Reply, Visit};
 use crate::paths;
 use crate::ui::{self, Html, ToHtml, Tone, time};
 
-pub fn receipt(visit: &Visit, order: &Order) -> Reply {
+pub async fn receipt(visit: &Visit, order: &Order) -> Reply {
     let (lang, stands) = (visit.lang, order.state == ReservationState::Paid);
     let title = match stands {
         true => lang.pick("예매가 완료되었습니다", "Your booking is confirmed"),
         false => lang.pick("환불된 예매입니다", "This booking was refunded"),
     };
+    let (paid_at, refunded) = visit.engine.payment_history(&visit.caller, order).await?;
     let sums = [
-        (lang.pick("예매 번호", "Booking number"), order.reservation_id.to_string()),
-        (lang.pick("결제 금액", "Total"), ui::price(order.amount, lang)),
+        Some((lang.pick("예매 번호", "Booking number"), order.reservation_id.to_string())),
+        paid_at.map(|at| (lang.pick("예매 일시", "Booked"), time::short(at, visit.engine.zone()))),
+        Some((lang.pick("결제 금액", "Total"), ui::price(order.amount, lang))),
+        (refunded > Won::ZERO).then(|| (lang.pick("환불 금액", "Refunded"), ui::won(refunded, lang))),
     ];
     visit.page(title).narrow().render(view! {
         <div class="centred">
@@ -27,7 +30,7 @@ pub fn receipt(visit: &Visit, order: &Order) -> Reply {
             <h1>{title}</h1>
         </div>
         {order_card(order, None, lang)?}
-        <div class="card">{ui::facts(sums)}</div>
+        <div class="card">{ui::facts(sums.into_iter().flatten())}</div>
         <div class="row actions">
             {stands.then(|| ui::calendar_link(&paths::reservation(order.key), lang))}
             <a class="button" href="/account">{lang.pick("내 티켓 보기", "All my tickets")}</a>
@@ -49,12 +52,12 @@ fn order_card(order: &Order, beside: Option<Html>, lang: Lang) -> Result<Html, R
     let lines: Vec<_> = tickets(order).map(|(ticket, place)| ticket_line(ticket, place, lang)).collect();
     Ok(view! {
         <article class="card stack">
-            <div class="row">
-                <div class="grow">
-                    <h2>{&*event.name}</h2>
-                    <p class="muted small">{format!("{when} · {}", event.venue)}</p>
+            <div>
+                <h2>{&*event.name}</h2>
+                <div class="row">
+                    <p class="grow muted small">{format!("{when} · {}", event.venue)}</p>
+                    {beside}
                 </div>
-                {beside}
             </div>
             {change(event, lang)}
             <ul class="plain stack ticket-list">{lines}</ul>
@@ -67,8 +70,10 @@ fn order_card(order: &Order, beside: Option<Html>, lang: Lang) -> Result<Html, R
 pub fn change(event: &Event, lang: Lang) -> Option<Html> {
     let canceled =
         lang.pick("공연이 취소되어 전액 환불됩니다.", "This date is cancelled, and its tickets are refunded in full.");
-    let moved =
-        lang.pick("공연 일정이 변경되었습니다. 티켓은 그대로 유효합니다.", "This date was moved. Tickets stay valid.");
+    let moved = lang.pick(
+        "공연 일정이 변경되었습니다. 티켓은 그대로 유효하며, 변경 전에 산 티켓은 수수료 없이 환불됩니다.",
+        "This date was moved. Tickets stay valid, and those bought before can be refunded with no fee.",
+    );
     match event {
         Event { canceled: true, .. } => Some(ui::notice(Tone::Warn, canceled)),
         Event { moved: true, .. } => Some(ui::notice(Tone::Info, moved)),

@@ -87,7 +87,7 @@ async fn funds(visit: &Visit, order: &Order) -> Outcome<Funds> {
 pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refusal>, form: &Form) -> Reply {
     let (lang, order) = (visit.lang, visit.engine.order(&visit.caller, id).await?);
     let payment = match order.state {
-        ReservationState::Paid | ReservationState::Refunded => return ticket::receipt(visit, &order),
+        ReservationState::Paid | ReservationState::Refunded => return ticket::receipt(visit, &order).await,
         ReservationState::Held => {
             let mut funds = funds(visit, &order).await?;
             funds.offer = funds.offer.map(|offer| form.all("amount").next().map_or(offer, str::to_owned));
@@ -150,7 +150,9 @@ fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>
         }
         .html()
     });
+    let redeemed = visit.just_did("voucher") && !visit.is_post();
     view! {
+        {redeemed.then(|| view! { <div id="redeemed">{ui::notice(Tone::Good, super::redeemed(lang))}</div> })}
         <Checkout lang bill funds problem />
         {voucher}
         <form class="centred while-held" method="post" action=paths::reservation(reservation) + "/cancel">

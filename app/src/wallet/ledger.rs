@@ -22,8 +22,10 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
     })
 }
 
-pub fn entry_name(kind: EntryKind, lang: Lang) -> &'static str {
-    match kind {
+pub fn entry_name(entry: &LedgerRow, lang: Lang) -> &'static str {
+    match entry.kind {
+        EntryKind::Charge if entry.by_card => lang.pick("카드로 충전", "From the card"),
+        EntryKind::Withdrawal if entry.by_card => lang.pick("카드로 돌려보냄", "Back to the card"),
         EntryKind::Charge => lang.pick("충전", "Top-up"),
         EntryKind::Credit => lang.pick("지급", "Credit"),
         EntryKind::Payment => lang.pick("결제", "Payment"),
@@ -38,7 +40,7 @@ pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
         return ui::empty(lang.pick("아직 내역이 없습니다.", "No money has moved yet."));
     }
     let rows = entries.iter().map(|entry| {
-        let kind = entry_name(entry.kind, lang);
+        let kind = entry_name(entry, lang);
         let sign = if entry.amount > Won::ZERO { "+" } else { "" };
         view! {
             <tr>
@@ -47,8 +49,10 @@ pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
                     {entry.note.as_deref().map(|note| view! { <p class="note">{note}</p> })}
                     <p class="muted">{time::short(entry.at, visit.engine.zone())}</p>
                 </td>
-                <td class="number">{[sign, &ui::won(entry.amount, lang)].concat()}</td>
-                <td class="number muted">{ui::won(entry.balance_after, lang)}</td>
+                <td class="number">
+                    <strong>{[sign, &ui::won(entry.amount, lang)].concat()}</strong>
+                    <p class="muted">{ui::won(entry.balance_after, lang)}</p>
+                </td>
             </tr>
         }
     });
@@ -58,8 +62,7 @@ pub fn ledger_table(visit: &Visit, entries: &[LedgerRow]) -> Html {
                 <thead>
                     <tr>
                         <th>{lang.pick("내용", "What")}</th>
-                        <th class="number">{lang.pick("금액", "Amount")}</th>
-                        <th class="number">{lang.pick("잔액", "Balance")}</th>
+                        <th class="number">{lang.pick("금액 / 잔액", "Amount / balance")}</th>
                     </tr>
                 </thead>
                 <tbody>{rows.collect::<Vec<_>>()}</tbody>

@@ -7,7 +7,7 @@ mod ledger;
 use axum::Router;
 use axum::routing::{get, post};
 use leptos::prelude::*;
-use usher_domain::funding::RedeemForm;
+use usher_domain::funding::{RedeemForm, Voucher};
 use usher_domain::wallet::ChargeForm;
 use usher_domain::{Caller, Fault, Lang, ReservationId, TopUp, Won};
 use usher_engine::Outcome;
@@ -58,20 +58,32 @@ async fn top_up_posted(visit: Visit, form: Form) -> Reply {
 }
 
 async fn voucher_posted(visit: Visit, form: Form) -> Reply {
-    let redeemed =
-        visit.engine.redeem(&visit.caller, visit.address, RedeemForm { code: form.text("code").into() }).await;
-    match (redeemed, form.text("reservation").parse::<ReservationId>().ok()) {
-        (Ok(_), Some(hold)) => redirect(paths::reservation(hold)),
-        (Ok(_), None) => redirect("/account?done=voucher"),
+    match (redeem(&visit, &form).await, form.text("reservation").parse::<ReservationId>().ok()) {
+        (Ok(()), Some(hold)) => redirect(paths::reservation(hold) + "?done=voucher#redeemed"),
+        (Ok(()), None) => redirect("/account?done=voucher"),
         (Err(refusal), Some(hold)) => checkout::page(&visit, hold, None, &form.refused(refusal)?).await,
         (Err(refusal), None) => account::overview(&visit, &form.refused(refusal)?).await,
     }
+}
+
+/// The same form again is a double click, and gets its first answer. The same code in another is a mix-up.
+async fn redeem(visit: &Visit, form: &Form) -> Outcome<()> {
+    let code = form.text("code").to_owned();
+    let caller = visit.once(form.text("key"), &Voucher::digest_of(&code))?;
+    let is_fresh = visit.engine.redeem(&caller, visit.address, RedeemForm { code }).await?.fresh;
+    let again = || Fault::new("이미 등록하신 상품권입니다.", "You have already redeemed this voucher.").at("code");
+    is_fresh.then_some(()).ok_or_else(again)
+}
+
+pub fn redeemed(lang: Lang) -> &'static str {
+    lang.pick("상품권 금액이 잔액에 들어왔습니다.", "The voucher is redeemed, and its value is in your balance.")
 }
 
 /// With `hold`, it comes back to that checkout.
 fn voucher_form(form: &Form, hold: Option<ReservationId>, lang: Lang) -> Html {
     view! {
         <form class="stack" method="post" action="/account/vouchers">
+            {form.key()}
             {hold.map(|hold| view! { <input type="hidden" name="reservation" value=hold.to_string() /> })}
             {form.field("code", lang.pick("상품권 번호", "Voucher code")).autocomplete("off").required().text()}
             <button class="button">{lang.pick("상품권 등록", "Redeem")}</button>

@@ -69,9 +69,17 @@ impl Link {
         Ok(link)
     }
 
+    pub fn account_id(&self) -> Result<AccountId, Code> {
+        self.subject.parse().or(Err(Code::ResourceNotFound))
+    }
+
+    /// The account that was found by [`Link::account_id`], unless the link has died since it was made.
+    pub fn owner(&self, found: Option<Account>) -> Result<Account, Code> {
+        found.filter(|account| account.epoch == self.epoch).ok_or(Code::ResourceNotFound)
+    }
+
     fn account(&self, world: &mut World) -> Decision<Account> {
-        let id: AccountId = self.subject.parse().or(Err(Code::ResourceNotFound))?;
-        Ok(world.get::<Account>(&id)?.filter(|account| account.epoch == self.epoch).ok_or(Code::ResourceNotFound)?)
+        Ok(self.owner(world.get(&self.account_id()?)?)?)
     }
 }
 

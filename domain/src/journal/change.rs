@@ -30,6 +30,8 @@ pub enum Setting {
     /// Numbered from 1.
     Section(usize),
     Capacity,
+    Paused,
+    Notice,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

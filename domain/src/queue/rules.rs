@@ -7,7 +7,7 @@ use crate::{
     AccountId, Caller, Code, ConcertId, Decision, Fault, Instant, Made, Refusal, World,
     concert::{Concert, QueueForm},
     input::{self, Checks, nullable},
-    journal::{self, Action},
+    journal::{self, Action, Setting, Settings, Value},
     seating,
 };
 
@@ -110,7 +110,7 @@ pub fn note_activity(world: &mut World, name: QueueToken, at: Instant) -> Decisi
 pub fn steer(world: &mut World, caller: &Caller, id: ConcertId, form: &Steering) -> Decision<()> {
     caller.organiser()?;
     let (mut concert, mut sale) = (world.require::<Concert>(&id)?, world.require::<Sale>(&id)?);
-    let mut checks = Checks::default();
+    let (before, mut checks) = ((concert.clone(), sale.clone()), Checks::default());
     let limits = QueueForm { active_limit: form.active_limit, batch_size: form.batch_size, ..QueueForm::default() };
     limits.apply(&mut concert.queue, "", &mut checks);
     let notice = form.notice.as_ref().map(|notice| {
@@ -129,11 +129,20 @@ pub fn steer(world: &mut World, caller: &Caller, id: ConcertId, form: &Steering)
     let (state, rules) = (if sale.paused { "⏸" } else { "▶" }, concert.queue);
     let notice = sale.notice.as_deref().unwrap_or_default();
     let subject = format!("{} {state} {}/{} {notice}", concert.name, rules.active_limit, rules.batch_size);
-    journal::record(world, caller, Action::SteerQueue, subject.trim_end());
+    let after = (concert.clone(), sale.clone());
+    journal::record_correction(world, caller, (Action::SteerQueue, subject.trim_end()), (&before, &after));
     world.put(concert);
     world.put(sale);
     world.unsettle(id);
     Ok(())
+}
+
+impl Settings for (Concert, Sale) {
+    fn settings(&self) -> Vec<(Setting, Value)> {
+        let (concert, sale) = self;
+        let notice = sale.notice.as_ref().map_or(Value::Unset, Value::text);
+        [concert.settings(), vec![(Setting::Paused, Value::Flag(sale.paused)), (Setting::Notice, notice)]].concat()
+    }
 }
 
 impl Token {

@@ -116,6 +116,13 @@ impl Engine {
         Ok(link.filter(|link| link.serves(purpose, self.now())).ok_or(Code::ResourceNotFound)?)
     }
 
+    /// The address of the account whose password a live link would set.
+    pub async fn reset_address(&self, secret: &str) -> Outcome<Option<Text>> {
+        let link = self.link(Purpose::Reset, secret).await?;
+        let account = self.store.get::<Account>(link.account_id()?).await?;
+        Ok(link.owner(account)?.email)
+    }
+
     async fn account_with_email(&self, email: &str) -> Outcome<Option<Account>> {
         match self.store.get::<Handle>(Handle::of_email(email)).await? {
             Some(handle) => Ok(self.store.get(handle.account).await?),

@@ -28,6 +28,7 @@ pub enum Cause {
     ErrorValue(Column),
     Reformatted(String),
     Repeated { value: String, first_row: u32 },
+    Empty(Column),
     Invalid(Column, Fault),
 }
 
@@ -51,6 +52,7 @@ impl Cause {
                 format!("‘{one}’, ‘{other}’ 시트에 모두 명단이 있습니다. 하나만 남겨 주세요.")
             }
             Self::NoEmployees => "머리글 아래에 직원이 없습니다.".into(),
+            Self::Empty(column) => format!("‘{}’ 칸이 비어 있습니다.", title(column)),
             Self::Invalid(column, fault) => format!("‘{}’ 칸: {}", title(column), fault.message(Lang::Korean)),
             Self::OpenQuote => "큰따옴표가 닫히지 않았습니다.".into(),
             Self::ExtraCells => "머리글보다 칸이 많습니다. 구분 기호가 든 값은 큰따옴표로 감싸 주세요.".into(),
@@ -79,6 +81,7 @@ impl Cause {
             Self::TwoColumns(column) => format!("There is more than one “{}” column. Keep one.", title(column)),
             Self::TwoSheets(one, other) => format!("The sheets “{one}” and “{other}” both hold a roster. Keep one."),
             Self::NoEmployees => "There are no employees under the headings.".into(),
+            Self::Empty(column) => format!("The {} is missing.", title(column)),
             Self::Invalid(column, fault) => format!("In “{}”: {}", title(column), fault.message(Lang::English)),
             Self::OpenQuote => "A double quote is never closed.".into(),
             Self::ExtraCells => "There are more cells than headings. Quote a value that holds the separator.".into(),

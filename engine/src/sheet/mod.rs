@@ -1,6 +1,7 @@
 //! Spreadsheets: reading a roster as HR saves it, and writing exports that Excel opens.
 
 mod delimited;
+mod doubt;
 mod flaw;
 mod heading;
 mod roster;
@@ -9,9 +10,10 @@ mod table;
 mod tests;
 mod workbook;
 
+pub use doubt::doubts;
 pub use flaw::{Cause, Flaw};
 pub use heading::Column;
-pub use roster::{Record, read_roster, short_numbers};
+pub use roster::{Record, read_roster};
 pub use table::{Cell, Format, Table};
 
 pub const MAX_UPLOAD_BYTES: usize = 20 * 1024 * 1024;

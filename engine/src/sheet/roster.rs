@@ -1,10 +1,9 @@
 //! Turns the rows of a sheet into a roster's records.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use unicode_normalization::UnicodeNormalization;
-use usher_domain::Lang;
 use usher_domain::input::half_width;
 
 use super::{Cause, Column, Flaw, MAX_CELL_CHARS, MAX_ROWS, MAX_UPLOAD_BYTES, delimited, heading, workbook};
@@ -141,43 +140,5 @@ fn mark_repeats(records: &mut [Record]) {
         if first_row != *row {
             spoilt.get_or_insert_with(|| Cause::Repeated { value: number.clone(), first_row });
         }
-    }
-}
-
-/// Employee numbers that are shorter than the rest, as if Excel had dropped their leading zeros.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ShortNumbers {
-    pub count: usize,
-    pub full_length: usize,
-    pub first: Record,
-}
-
-pub fn short_numbers(records: &[Record]) -> Option<ShortNumbers> {
-    let numeric = || records.iter().filter(|record| record.number.bytes().all(|byte| byte.is_ascii_digit()));
-    let mut by_length = BTreeMap::new();
-    for record in numeric() {
-        // A length at which zeros survived is a numbering scheme of its own.
-        *by_length.entry(record.number.len()).or_insert(false) |= record.number.starts_with('0');
-    }
-    let full_length = *by_length.keys().next_back()?;
-    let mut short = numeric().filter(|record| record.number.len() < full_length && !by_length[&record.number.len()]);
-    let first = short.next()?.clone();
-    Some(ShortNumbers { count: 1 + short.count(), full_length, first })
-}
-
-impl ShortNumbers {
-    pub fn message(&self, lang: Lang) -> String {
-        let Self { count, full_length, first: Record { row, number, .. } } = self;
-        lang.pick(
-            format!(
-                "{full_length}자리보다 짧은 사번이 {count}개 있습니다({row}행의 {number}). Excel이 앞자리 0을 지웠을 수 \
-                 있습니다. {number:0>full_length$}이(가) 맞다면 열 서식을 텍스트로 바꾸어 다시 저장해 주세요."
-            ),
-            format!(
-                "Employee numbers shorter than {full_length} digits: {count}, such as {number} in row {row}. Excel may \
-                 have dropped leading zeros. If it should be {number:0>full_length$}, format the column as text and \
-                 save the file again."
-            ),
-        )
     }
 }

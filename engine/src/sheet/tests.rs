@@ -163,15 +163,23 @@ fn the_limits_on_rows_and_bytes_are_exact() {
 #[test]
 fn numbers_that_may_have_lost_their_zeros_get_a_warning() {
     let warning = |numbers: &[&str]| {
-        let rows: String = numbers.iter().map(|number| format!("{number},a,b\n")).collect();
-        short_numbers(&read_roster(format!("id,name,email\n{rows}").as_bytes()).unwrap())
+        let rows: String = numbers.iter().map(|number| format!("{number},a,{number}@example.org\n")).collect();
+        doubts(&read_roster(format!("id,name,email\n{rows}").as_bytes()).unwrap())
     };
     let found = warning(&["10417", "6", "417"]).unwrap();
-    assert_eq!((found.count, found.first.row), (2, 3));
+    assert!(found.message(Lang::English).contains("5 digits: 2, such as 6 in row 3"));
     assert!(found.message(Lang::English).contains("should be 00006"));
     for numbers in [&["00006", "10417"][..], &["A7", "10417"], &["006", "417", "2027001"]] {
         assert_eq!(warning(numbers), None, "{numbers:?}");
     }
+}
+
+#[test]
+fn a_shared_address_and_one_without_a_dot_get_a_warning() {
+    let records = read_roster(format!("{CLEAN}00500,Lu,GIL@example.org\n00501,Io,io@example").as_bytes()).unwrap();
+    let found = doubts(&records).unwrap();
+    let message = found.message(Lang::English);
+    assert!(message.starts_with("Rows 2 and 4 have the same") && message.contains("row 5, io@example,"), "{message}");
 }
 
 const AWKWARD: [&str; 5] = ["홍길동", "00006", "=1+1", "+82 team", "Reyes, \"Kit\"\nand guest"];

@@ -27,8 +27,14 @@ pub(crate) struct Search {
 impl Search {
     /// Whether any of `columns` has the words, with the pattern in `mark`.
     pub fn within(&self, columns: &[&str], mark: &str) -> String {
-        let unspaced = columns.iter().map(|column| format!("replace({column}, ' ', '')"));
-        let each = unspaced.map(|column| self.condition.replace("COLUMN", &column).replace("MARK", mark));
+        // People write one name with and without these.
+        let bare = |text: &str| {
+            [" ", "-", "''", "’"].iter().fold(text.to_owned(), |text, sign| format!("replace({text}, '{sign}', '')"))
+        };
+        let each = columns.iter().map(|&column| match column.ends_with("name") {
+            true => self.condition.replace("COLUMN", &bare(column)).replace("MARK", &bare(mark)),
+            false => self.condition.replace("COLUMN", column).replace("MARK", mark),
+        });
         format!("({})", each.collect::<Vec<_>>().join(" OR "))
     }
 }
@@ -127,15 +133,11 @@ impl Dialect {
         self.pick(sql.to_owned(), sql.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\""))
     }
 
-    /// Finds `words` anywhere in a text, in any letter case and wherever spaces fall. Both databases fold only ASCII,
-    /// so words with other capitals take a slower kind of pattern, which spells each such letter both ways.
+    /// Finds `words` anywhere in a text, in any letter case. Both databases fold only ASCII, so words with other
+    /// capitals take a slower kind of pattern, which spells each such letter both ways.
     pub fn search(self, words: &str) -> Search {
         // No name is longer, and both databases bound a pattern's size.
-        let words: String = words
-            .chars()
-            .filter(|&typed| typed != '\0' && !typed.is_whitespace())
-            .take(input::NAME_CHARS + 1)
-            .collect();
+        let words: String = words.trim().chars().filter(|&typed| typed != '\0').take(input::NAME_CHARS + 1).collect();
         if words.chars().all(|typed| both_cases(typed).is_none()) {
             let plain = words.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
             let condition = self.pick("COLUMN LIKE MARK ESCAPE '!'", "lower(COLUMN) LIKE MARK ESCAPE '!'");
@@ -144,7 +146,9 @@ impl Dialect {
         let spell = |typed: char| match both_cases(typed) {
             Some([small, capital]) => self.pick(format!("[{small}{capital}]"), format!("(?:{small}|{capital})")),
             None if "*?[".contains(typed) => self.pick(format!("[{typed}]"), format!("\\{typed}")),
-            None if typed.is_ascii_punctuation() => self.pick(typed.into(), format!("\\{typed}")),
+            None if typed.is_ascii_punctuation() && !"-'".contains(typed) => {
+                self.pick(typed.into(), format!("\\{typed}"))
+            }
             None => typed.to_ascii_lowercase().into(),
         };
         let spelled: String = words.chars().map(spell).collect();

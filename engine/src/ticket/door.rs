@@ -25,8 +25,21 @@ pub struct Attendee {
     pub event: Event,
     pub place: Place,
     pub name: Text,
-    /// Withheld from door staff.
+    /// At the door, only enough of it to tell namesakes apart.
     pub email: Option<Text>,
+}
+
+impl Attendee {
+    /// `bu…1@example.org`. A short address shows its first letter alone.
+    fn masked(self) -> Self {
+        let mask = |(user, host): (&str, &str)| {
+            let letters: Vec<char> = user.chars().collect();
+            let (first, last) = if letters.len() > 5 { (2, 1) } else { (1, 0) };
+            let shown = letters.iter().take(first).chain(&['…']).chain(&letters[letters.len() - last..]);
+            format!("{}@{host}", shown.collect::<String>()).into()
+        };
+        Self { email: self.email.as_deref().and_then(|email| email.split_once('@')).map(mask), ..self }
+    }
 }
 
 impl Engine {
@@ -62,7 +75,7 @@ impl Engine {
         let tickets =
             self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR as i64)]).await?;
         let found = self.with_holders(date, tickets).await?;
-        Ok(found.into_iter().map(|attendee| Attendee { email: None, ..attendee }).collect())
+        Ok(found.into_iter().map(Attendee::masked).collect())
     }
 
     /// Whose ticket has this code, whatever its date and even if it was refunded.
@@ -71,7 +84,7 @@ impl Engine {
         let ticket = self.store.get::<Ticket>(Ticket::id_in(code).ok_or(Code::ResourceNotFound)?).await?;
         let ticket = ticket.filter(|ticket| ticket.has_code(code)).ok_or(Code::ResourceNotFound)?;
         let holder = self.with_holders(ticket.date, vec![ticket]).await?.pop().ok_or(Code::Unexpected)?;
-        Ok(Attendee { email: None, ..holder })
+        Ok(holder.masked())
     }
 
     /// How many of a date's live tickets have been used, and how many there are.

@@ -4,10 +4,11 @@ mod door;
 
 pub use door::{Attendee, FOUND_AT_THE_DOOR};
 use usher_domain::{
-    AccountId, Caller, Code, DateId, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
+    AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
     account::Account,
     seating::Reservation,
     ticket::{self, Order, Receipt, Refund, Ticket},
+    wallet::Entry,
 };
 
 use crate::{
@@ -42,6 +43,16 @@ impl Engine {
         let reservation = self.store.get::<Reservation>(id).await?.ok_or(Code::ResourceNotFound)?;
         caller.may_see(reservation.account)?;
         Ok(self.as_orders(&[reservation]).await?.pop().ok_or(Code::ResourceNotFound)?)
+    }
+
+    /// When an order was paid, if it was, and how much of that has been refunded.
+    pub async fn payment_history(&self, caller: &Caller, order: &Order) -> Outcome<(Option<Instant>, Won)> {
+        caller.may_see(order.user_id)?;
+        let tickets =
+            self.store.index::<Ticket>(order.tickets.iter().map(|row| row.ticket_id).collect::<Vec<_>>()).await?;
+        let refunds =
+            self.store.index::<Entry>(tickets.values().filter_map(|ticket| ticket.refund).collect::<Vec<_>>()).await?;
+        Ok((tickets.values().next().map(|ticket| ticket.issued_at), refunds.values().map(|entry| entry.amount).sum()))
     }
 
     /// The order that a ticket is part of.

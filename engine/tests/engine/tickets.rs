@@ -119,7 +119,7 @@ on_both! {
         site.enter(&mut buyer, &show).await;
         site.buy(&buyer, show.dates[0], &[1]).await;
         let long = "Ж".repeat(60_000);
-        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "홍 길동", "élodieжук", "[A*", "b?]"].map(|words| (words, 1));
+        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "홍 길동", "élodieжук", "Жук Straße", "é’lo-die", "stra'ße", "[A*", "b?]"].map(|words| (words, 1));
         let not_found = ["Elodie", "É*e", "?lodie", ".lodie", "[жx]", "x|ж", "É?odie", "É.odie", "(?é", &long].map(|words| (words, 0));
         for (words, count) in found.into_iter().chain(not_found) {
             let counts = [

@@ -184,9 +184,9 @@ async fn show_journal(call: Call) -> Reply {
     call.ok(page.map(|DeedRow { deed, actor_name, .. }| JournalRow {
         key: deed.id,
         at: deed.at.stamp(),
+        subject: deed.parts().0.into(),
         actor: deed.actor,
         actor_name,
         action: deed.action,
-        subject: deed.subject,
     }))
 }

@@ -8,7 +8,7 @@ use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
 
 use super::{Desk, rows};
 use crate::console::draft::{changed, correcting, local_time, memory, once, with_misread};
-use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text};
+use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text, who_is_told};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
 use crate::ui::action::{act, confirm, done, submit};
@@ -113,7 +113,9 @@ async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
         ),
     );
     let button = act("cancel", &[], lang.pick("취소하고 모두 환불", "Cancel it and refund everyone"), "danger");
-    let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, button);
+    let consequence = format!("{consequence} {}", who_is_told(desk.visit));
+    let choices = all([exports(&desk.path("/attendees"), lang), button]);
+    let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, choices);
     desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form), cancel])
 }
 
@@ -139,7 +141,11 @@ fn date_form(desk: &Desk, title: &str, form: &Form) -> Html {
         form.field("venue", lang.pick("장소", "Venue")).required().text(),
     ]);
     let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
-    let agree = moving.then(|| form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date")).checkbox());
+    let agree = moving.then(|| {
+        form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date"))
+            .hint(who_is_told(desk.visit))
+            .checkbox()
+    });
     post([
         rows::default_button(),
         form.key(),

@@ -49,8 +49,10 @@ async fn carry_out(desk: &Desk<'_>, form: &Form) -> Result<&'static str, Refusal
     match form.text("do") {
         "publish" => engine.edit_concert(caller, id, publish(true)).await.map(|()| "published"),
         "unpublish" => engine.edit_concert(caller, id, publish(false)).await.map(|()| "unpublished"),
-        "pause" => engine.steer(caller, id, pause(true)).await.map(|()| "paused"),
-        "resume" => engine.steer(caller, id, pause(false)).await.map(|()| "resumed"),
+        // The board says how things stand. A message would outlast a colleague's change.
+        "pause" => engine.steer(caller, id, pause(true)).await.map(|()| ""),
+        "resume" => engine.steer(caller, id, pause(false)).await.map(|()| ""),
+        "hush" => engine.steer(caller, id, Steering { notice: Some(None), ..Steering::default() }).await.map(|()| ""),
         "steer" => {
             let mut checks = Checks::default();
             let steering = Steering {
@@ -86,10 +88,11 @@ async fn page(desk: &Desk<'_>, form: &Form) -> Reply {
         let button = act("unpublish", &[], lang.pick("초안으로 되돌리기", "Make it a draft again"), "danger");
         confirm(lang.pick("공개 취소", "Unpublish"), consequence, button)
     });
-    // Outside the board, so that no update swallows a press. The style shows the one that fits the board.
+    // Outside the board, so that no update swallows a press. The style shows those that fit the board.
     let pause = post([row([
         submit("resume", lang.pick("입장 재개", "Resume admission"), "primary resume"),
         submit("pause", lang.pick("입장 일시 중지", "Pause admission"), "pause"),
+        submit("hush", lang.pick("공지 내리기", "Take the notice down"), "hush"),
     ])]);
     let board = fresh::whole(desk.path("/figures"), board(desk).await?, lang);
     desk.page("", form, [desk.warnings(), all(publish), pause, board, controls(desk, form), all(unpublish)])
@@ -100,6 +103,7 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
     let trend = desk.visit.engine.trend(&desk.visit.caller, desk.id).await?;
     let minutes = (trend.span.1.millis_since(trend.span.0) + 30_000) / 60_000;
     let charts = all(FIGURES.iter().map(|figure| figure_card(figure, &trend, lang)));
+    let limit = grouped(concert.queue.active_limit);
     let status = row([
         state(desk.visit, &concert.summary, &desk.zone),
         all(concert.paused.then(|| {
@@ -107,10 +111,12 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
         })),
         // With no date on sale none are left, which would read as a sell-out.
         all((concert.summary.open_date_count > 0).then(|| hint(&text::seats_left(concert.summary.seats_left, lang)))),
+        hint(&lang.pick(format!("동시 입장 {limit}명까지"), format!("Up to {limit} inside"))),
     ]);
     // Its field is at the foot of the page, where a notice that has had its day is forgotten.
     let notice = concert.notice.as_deref().map(|notice| {
-        hint(&lang.pick(format!("대기자에게 보이는 공지: {notice}"), format!("The line is being told: {notice}")))
+        let told = lang.pick(format!("대기자에게 보이는 공지: {notice}"), format!("The line is being told: {notice}"));
+        view! { <p id="told" class="hint">{told}</p> }
     });
     Ok(view! {
         {status}
@@ -155,7 +161,7 @@ fn controls(desk: &Desk, form: &Form) -> Html {
     let controls = post([
         memory(&form),
         fields([limit, all(batch)]),
-        notice.hint(lang.pick("비우면 공지를 내립니다.", "Empty it to take the notice down.")).text(),
+        notice.text(),
         row([submit("steer", lang.pick("적용", "Apply"), "primary")]),
     ]);
     card(lang.pick("대기열 조정", "Steer the line"), [controls])

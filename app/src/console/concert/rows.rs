@@ -146,11 +146,15 @@ pub fn read_sections(form: &Form, checks: &mut Checks) -> Vec<SectionForm> {
 
 pub fn read_fees(form: &Form, checks: &mut Checks) -> Vec<RefundFee> {
     let fee = |index| {
-        let name = cell(FEES, index, "percent");
-        let percent = whole_number(form.text(&name).trim().trim_end_matches(['%', '％']));
+        let mut read = |field, units: &[&str]| {
+            let name = cell(FEES, index, field);
+            let typed = form.text(&name).trim();
+            let bare = units.iter().find_map(|unit| typed.strip_suffix(unit)).unwrap_or(typed);
+            or_refused(&name, whole_number(bare), checks)
+        };
         RefundFee {
-            within_days: number(form, &cell(FEES, index, "withinDays"), checks),
-            percent: or_refused(&name, percent, checks),
+            within_days: read("withinDays", &["일", "일 전", "일전", "days", "day"]),
+            percent: read("percent", &["%", "％"]),
         }
     };
     (0..rows_in(form, FEES)).map(fee).collect()

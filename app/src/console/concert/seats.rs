@@ -13,7 +13,7 @@ use usher_domain::{AccountId, Code, ConcertId, DateId, Fault, Lang, Refusal, Sea
 use super::{Desk, ranges};
 use crate::console::draft::once;
 use crate::console::orders;
-use crate::console::widgets::{all, asked, card, fields, hint, no_default_button, post, row, titled};
+use crate::console::widgets::{all, card, fields, hint, no_default_button, post, row, titled};
 use crate::page::{Reply, Visit, redirect, with_query};
 use crate::text;
 use crate::ui::action::{done, submit};
@@ -26,7 +26,7 @@ const STATES: [(SeatState, &str, &str, &str); 3] = [
 ];
 
 pub async fn show(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
-    let section: u32 = asked(&visit, "section").parse().unwrap_or(1);
+    let section: u32 = visit.asked("section").parse().unwrap_or(1);
     page(&Desk::open(&visit, id).await?, date, &Form::new(visit.lang).with("section", section)).await
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use usher_domain::concert::DateRow;
-use usher_domain::{TopUp, Won};
+use usher_domain::concert::{ConcertRow, DateRow};
+use usher_domain::{PageQuery, TopUp, Won};
 
 use super::Desk;
 use crate::console::widgets::{all, naming_options};
@@ -21,6 +21,11 @@ pub fn no_way_to_pay(visit: &Visit) -> Option<Html> {
     (visit.engine.site().top_up == TopUp::Off).then(|| naming_options("notice warn", warning))
 }
 
+/// A name as it is heard, without its letter case and spaces.
+fn folded(name: &str) -> String {
+    name.split_whitespace().collect::<String>().to_lowercase()
+}
+
 impl Desk<'_> {
     pub(super) fn warnings(&self) -> Html {
         let costs = self.concert.dates.iter().flat_map(|date| &date.sections).any(|section| section.price > Won::ZERO);
@@ -29,6 +34,7 @@ impl Desk<'_> {
             self.late_line(),
             self.missed_date(),
             self.hurried(),
+            self.twin_concert(),
             self.twin_dates(),
             self.namesakes(),
         ];
@@ -81,10 +87,23 @@ impl Desk<'_> {
         ))
     }
 
+    /// Going back to the form of a new concert and saving it again makes another.
+    fn twin_concert(&self) -> Option<String> {
+        let own = Some(&self.concert.summary).filter(|own| !own.published)?;
+        let newest = self.visit.engine.all_concerts(&self.visit.caller, PageQuery::default()).ok()?.contents;
+        let likeness = |concert: &ConcertRow| (folded(&concert.name), concert.next_starts_at);
+        newest.iter().find(|other| other.key != own.key && likeness(other) == likeness(own))?;
+        let warning = self.lang.pick(
+            "이름과 일시가 같은 공연이 또 있습니다. 하나만 공개하고, 고칠 때는 설정 탭을 쓰세요.",
+            "Another concert has this name and date. Publish only one, and correct it under Settings.",
+        );
+        Some(warning.to_owned())
+    }
+
     /// Each date has seats of its own, so the same hall at the same time would be sold twice.
     fn twin_dates(&self) -> Option<String> {
         let mut seen = HashSet::new();
-        let when = self.when(self.open_dates().find(|date| !seen.insert((date.starts_at, &date.venue)))?);
+        let when = self.when(self.open_dates().find(|date| !seen.insert((date.starts_at, folded(&date.venue))))?);
         Some(self.lang.pick(
             format!("{when} 회차가 같은 장소에 둘 있어, 같은 좌석이 두 번 팔립니다. 하나를 옮기거나 취소해 주세요."),
             format!("Two dates are at the same venue on {when}, so each seat would be sold twice. Move or cancel one."),
@@ -95,7 +114,7 @@ impl Desk<'_> {
     fn namesakes(&self) -> Option<String> {
         self.open_dates().find_map(|date| {
             let mut seen = HashSet::new();
-            let name = date.sections.iter().map(|section| &section.name).find(|&name| !seen.insert(name))?;
+            let name = date.sections.iter().map(|section| &section.name).find(|name| !seen.insert(folded(name)))?;
             let when = self.when(date);
             Some(self.lang.pick(
                 format!("{when} 회차에 ‘{name}’ 구역이 둘 있어, 티켓으로 좌석을 구별할 수 없습니다. 하나의 이름을 바꿔 주세요."),

@@ -14,7 +14,7 @@ pub fn line(Change { setting, before, after }: &Change, zone: &Zone, lang: Lang)
         Some((before, after)) => format!("{before} → {after}"),
         None => lang.pick("수정함", "rewritten").to_owned(),
     };
-    view! { <p class="muted">{format!("{}: {values}", name(*setting, lang))}</p> }.html()
+    view! { <p class="muted change">{format!("{}: {values}", name(*setting, lang))}</p> }.html()
 }
 
 fn value(value: &Value, zone: &Zone, lang: Lang) -> Option<String> {
@@ -54,6 +54,8 @@ fn name(setting: Setting, lang: Lang) -> String {
         Setting::Start => ("시작", "Start"),
         Setting::Venue => ("장소", "Venue"),
         Setting::Capacity => ("정원", "Places"),
+        Setting::Paused => ("일시 중지", "Paused"),
+        Setting::Notice => ("공지", "Notice"),
     };
     lang.pick(korean, english).to_owned()
 }

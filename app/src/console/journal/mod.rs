@@ -21,8 +21,11 @@ pub async fn show(visit: Visit) -> Reply {
         let who = row.actor_name.as_deref().unwrap_or(lang.pick("서버 관리자", "The server's operator"));
         let deed = &row.deed;
         let (target, changes) = deed.parts();
+        // Where the changes are known, they say more than the line's whole state.
+        let steered = steering(target, lang).filter(|_| deed.action == Action::SteerQueue && !changes.is_empty());
+        let target = steered.map_or_else(|| subject(row, target, lang), |(concert, _)| text(concert));
         let changes = all(changes.iter().map(|change| change::line(change, zone, lang)));
-        let subject = view! { <div>{subject(row, target, lang)} {changes}</div> }.html();
+        let subject = view! { <div>{target} {changes}</div> }.html();
         [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject, text(who)]
     });
     let title = lang.pick("작업 기록", "Journal");
@@ -59,7 +62,7 @@ fn spell_out(action: Action, stored: &str, when: Option<&str>, lang: Lang) -> Op
             let (place, count) = stored.rsplit_once(" × ")?;
             Some(format!("{} · {}", date(place)?, seats(count.parse().ok()?, lang)))
         }
-        Action::SteerQueue => steering(stored, lang),
+        Action::SteerQueue => steering(stored, lang).map(|(concert, state)| format!("{concert} · {state}")),
         Action::UndoCheckIn => ticket(stored),
         Action::Refund => {
             let (id, price) = stored.split_once(": ")?;
@@ -77,8 +80,8 @@ fn spell_out(action: Action, stored: &str, when: Option<&str>, lang: Lang) -> Op
     }
 }
 
-/// From `CONCERT ▶ LIMIT/BATCH NOTICE`.
-fn steering(stored: &str, lang: Lang) -> Option<String> {
+/// The concert and its line's state, from `CONCERT ▶ LIMIT/BATCH NOTICE`.
+fn steering(stored: &str, lang: Lang) -> Option<(&str, String)> {
     stored.match_indices(['▶', '⏸']).find_map(|(at, sign)| {
         let (concert, rest) = (&stored[..at], stored[at + sign.len()..].strip_prefix(' ')?);
         let (numbers, notice) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -89,7 +92,7 @@ fn steering(stored: &str, lang: Lang) -> Option<String> {
         let rules = lang
             .pick(format!("동시 {limit}명, 한 번에 {batch}명"), format!("{limit} inside at once, batch size {batch}"));
         let notice = if notice.is_empty() { String::new() } else { format!(" · “{notice}”") };
-        Some(format!("{concert}· {state} · {rules}{notice}"))
+        Some((concert.trim_end(), format!("{state} · {rules}{notice}")))
     })
 }
 

@@ -9,7 +9,7 @@ use super::path;
 use crate::console::draft::sent_by;
 use crate::console::frame::{STRANGER, frame};
 use crate::console::widgets::{
-    all, asked, button, card, exports, heading, hint, over, post, row, search, table, text, titled,
+    all, button, card, exports, heading, hint, over, post, row, search, table, text, titled,
 };
 use crate::lecture::{places, when};
 use crate::page::{Reply, Visit};
@@ -74,7 +74,7 @@ async fn page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
 }
 
 fn seated(visit: &Visit, applicants: &[(Application, Option<Employee>)]) -> Html {
-    let (lang, words) = (visit.lang, asked(visit, "q").trim().to_lowercase());
+    let (lang, words) = (visit.lang, visit.asked("q").trim().to_lowercase());
     let matches = |text: &str| text.to_lowercase().contains(&words);
     let found = applicants.iter().filter(|(application, employee)| {
         matches(&application.trainee) || employee.as_ref().is_some_and(|employee| matches(&employee.name))

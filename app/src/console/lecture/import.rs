@@ -30,7 +30,11 @@ pub async fn upload(visit: Visit, body: Multipart) -> Reply {
         Ok(content) => page(&visit, &form, content),
         Err(refusal) => {
             let form = form.refused(refusal)?;
-            page(&visit, &form, upload_form(&form, visit.lang))
+            let nothing = visit.lang.pick(
+                "아무것도 가져오지 않았습니다. 파일을 고쳐 다시 올려 주세요.",
+                "Nothing is imported. Correct the file, and choose it again.",
+            );
+            page(&visit, &form, all([hint(nothing), upload_form(&form, visit.lang)]))
         }
     }
 }
@@ -87,7 +91,7 @@ fn second_look(warning: &Fault, file: &[u8], lang: Lang) -> Html {
     let anyway = view! {
         <form method="post" enctype="multipart/form-data">
             <input type="hidden" name="warned" value=BASE64_STANDARD.encode(file) />
-            {submit("import", lang.pick("사번이 맞습니다. 그대로 가져오기", "The numbers are right: import them"), "")}
+            {submit("import", lang.pick("맞습니다. 그대로 가져오기", "It is right: import it as it is"), "")}
         </form>
     };
     let title = lang.pick("아직 가져오지 않았습니다", "Nothing is imported yet");

@@ -14,7 +14,7 @@ use usher_domain::lecture::{LectureDetail, LectureForm};
 
 use super::draft::{changed, changed_number, correcting, local_time, memory, once, with_misread};
 use super::frame::frame;
-use super::widgets::{all, button, fields, heading, hint, link, paging, post, row, table, text};
+use super::widgets::{all, button, fields, heading, hint, link, paging, post, row, table, text, who_is_told};
 use crate::lecture::{places, when};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
@@ -109,8 +109,10 @@ fn edit_page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
         ),
         act("call-off", &[], lang.pick("강연 취소 확정", "Call off the lecture"), "danger"),
     );
+    let told = [lang.pick("시작을 옮기거나 강연을 취소할 때: ", "If you move it or call it off: "), who_is_told(visit)]
+        .concat();
     let back = ui::back(&path(id), lang.pick("신청자", "Applicants"));
-    frame(visit, title, form, all([back, heading(title, None), lecture_form(visit, form), call_off]))
+    frame(visit, title, form, all([back, heading(title, None), hint(&told), lecture_form(visit, form), call_off]))
 }
 
 fn read(form: &Form, checks: &mut Checks) -> LectureForm {

@@ -5,7 +5,7 @@ use usher_domain::{Code, Lang, Text};
 
 use crate::console::draft::is_repeat;
 use crate::console::frame::{REPEATED, frame};
-use crate::console::widgets::{all, asked, button, heading, over, row, search, secret, table, text};
+use crate::console::widgets::{all, button, heading, over, row, search, secret, table, text};
 use crate::page::{Reply, Visit, redirect, with_query};
 use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, Tone};
@@ -31,17 +31,14 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
         }
         action @ ("activate" | "deactivate") => {
             visit.engine.set_employee_active(&visit.caller, who, action == "activate").await?;
-            redirect(with_query(
-                PATH,
-                &[("q", &asked(&visit, "q")), ("after", &asked(&visit, "after")), ("done", "saved")],
-            ))
+            redirect(with_query(PATH, &[("q", &visit.asked("q")), ("after", &visit.asked("after")), ("done", "saved")]))
         }
         _ => Err(Code::InvalidRequest.into()),
     }
 }
 
 async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
-    let (lang, words, after) = (visit.lang, asked(visit, "q"), asked(visit, "after"));
+    let (lang, words, after) = (visit.lang, visit.asked("q"), visit.asked("after"));
     let found = visit.engine.employees(&visit.caller, &words, &after, ROWS_A_PAGE as u32 + 1).await?;
     let turn = |after: &str, label| button(&with_query(PATH, &[("q", &words), ("after", after)]), label, "");
     let first = (!after.is_empty()).then(|| turn("", lang.pick("처음으로", "First page")));
@@ -54,7 +51,7 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
         heading(title, [button("/admin/roster/import", lang.pick("명부 가져오기", "Import a roster"), "primary")]),
         all(link),
         search(visit, lang.pick("이름, 사번 또는 이메일", "Name, employee number or e-mail")),
-        table(headings, rows, lang.pick("직원이 없습니다.", "No employees found.")),
+        table(headings, rows, lang.pick("찾는 직원이 없습니다.", "No employees found.")),
         row(first.into_iter().chain(next)),
     ];
     frame(visit, title, form, all(content))
