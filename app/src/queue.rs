@@ -16,6 +16,7 @@ use crate::live::clock::Deadline;
 use crate::live::waiting_room::{Line, Place, Stage, WaitingRoom};
 use crate::page::{Reply, Visit, redirect};
 use crate::paths;
+use crate::ui::action::done;
 use crate::ui::{Form, Html, ToHtml};
 
 /// Without JavaScript the whole page reloads, which is not done as often as a poll.
@@ -91,11 +92,17 @@ fn place(standing: &Standing, now: Instant) -> Place {
         notice: standing.notice.as_deref().unwrap_or_default().to_owned(),
         seats_left: standing.seats_left,
         sale_ended: standing.sale_ended,
+        opens_at: standing.sale_opens_at.map_or(0, |at| at.0),
     }
 }
 
 async fn join(visit: Visit, Path(concert): Path<ConcertId>) -> Reply {
-    redirect(match visit.engine.join(&visit.caller, concert).await?.value {
+    let joined = match visit.engine.join(&visit.caller, concert).await {
+        // The button was on a page that is out of date, as when the opening is put off.
+        Err(refusal) if refusal.code == Code::SaleClosed => return done(&paths::concert(concert), "closed"),
+        joined => joined?,
+    };
+    redirect(match joined.value {
         Standing { reservation_id: Some(hold), .. } => paths::reservation(hold),
         Standing { status: QueueStatus::Active, .. } => paths::dates(concert),
         // In the address, the progress bar's start survives a reload.

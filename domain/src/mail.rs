@@ -40,11 +40,13 @@ pub enum Topic {
     Receipt { reservation: ReservationId },
     Verification { url: Text },
     PasswordReset { url: Text },
+    Appointment { url: Text },
     Invitation { url: Text },
     Promotion { lecture: LectureId },
     LectureMoved { lecture: LectureId },
     LectureCalledOff { lecture: LectureId },
     DateMoved { date: DateId },
+    NewVenue { date: DateId },
     DateCanceled { date: DateId },
 }
 

@@ -20,6 +20,7 @@ test("an order is found by its number or code, one ticket is refunded, and the j
   await link(page, /^Order \d/).click();
   await confirm(row(page, "seat 2"), "Refund", "Refund the ticket");
   await expect(page.locator("tbody tr")).toHaveText([/Valid/, /Refunded/]);
+  await expect(page.locator(".facts").last()).toContainText(/Total\s*₩100,000\s*Refunded\s*₩50,000/);
   await link(page, "홍길동").click();
   await expect(heading(page, "Balance ₩450,000")).toBeVisible();
   await link(page, "Journal").click();
@@ -59,7 +60,7 @@ test("the live view says when a sale opens, warns of slips, and follows a collea
   const { concertId } = await usher.concert({ saleOpensAt: "2090-05-01T20:00", queue: { idleSeconds: 3 }, dates: [date, date] });
   await page.goto(`/admin/concerts/${concertId}`);
   await expect(page.getByText("Opens 2090-05-01 20:00")).toBeVisible();
-  await said(page, "only 3 s to answer their call");
+  await said(page, "“Idle time” is only 3 s");
   await said(page, "each seat would be sold twice");
   await expect(button(page, /admission/)).toHaveText(["Pause admission"]);
   await usher.api("PATCH", `/admin/concerts/${concertId}/queue`, { body: { paused: true, notice: "Back soon" } });
@@ -67,6 +68,8 @@ test("the live view says when a sale opens, warns of slips, and follows a collea
   await button(page, "Take the notice down").click();
   await expect(button(page, "Take the notice down")).toBeHidden();
   expect(await usher.api("GET", `/concerts/${concertId}`)).toMatchObject({ paused: true, notice: null });
+  await link(page, "Concerts").click();
+  await expect(row(page, "Midnight Orchard")).toContainText("Paused");
 });
 
 test("credit that is sent four times is added once; then it is withdrawn and the account erased", async ({ page, usher, expectedErrors }) => {

@@ -202,6 +202,9 @@ test("the camera reads a buyer's ticket, once for as long as it stays in sight",
     await door.reload();
     await button(door, "Scan with the camera").click();
     await verdict(door, "no", /Already used/);
+    await button(door, "Stop the camera").click();
+    await expect(button(door, "Scan with the camera")).toBeEnabled();
+    await expect(door.locator("video")).toBeHidden();
   } finally {
     await browser.close();
   }
@@ -226,6 +229,19 @@ test("a no among quick scans stays on the screen until scanning has paused", asy
   await enter(page, three.code);
   await verdict(page, "yes", /seat 3/);
   await expect(page.locator("#missed")).toBeHidden();
+});
+
+test("a mistyped code comes back to be corrected, and a refunded ticket for another date names that date", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const [concert, other] = [await usher.concert(), await usher.concert({ name: "Paper Moon" })];
+  const [{ code, ticketId }] = (await purchase(usher, other, "홍길동", 1)).tickets;
+  await usher.api("POST", `/tickets/${ticketId}/refund`);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await enter(page, `${ticketId}-AAAA-AAAA-AAAA-AAAA`);
+  await verdict(page, "no", /Not a ticket/);
+  await expect(page.getByLabel("Ticket code or name")).toHaveValue(`${ticketId}-AAAA-AAAA-AAAA-AAAA`);
+  await enter(page, code);
+  await verdict(page, "no", /Wrong date.*홍길동 · Paper Moon/);
 });
 
 test("codes that were scanned offline are each shown as not checked", async ({ page, usher, expectedErrors }) => {

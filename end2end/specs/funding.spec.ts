@@ -78,6 +78,20 @@ test("without JavaScript, a cancelled card payment keeps the hold and the next o
   expect((await toss.read()).charged).toBe(150_000);
 });
 
+test("a checkout warns while a card payment is being checked, and is the receipt once it counts", async ({ open, usher, toss }) => {
+  const buyer = await open(await usher.account());
+  await goToSeats(buyer, await usher.concert());
+  await hold(buyer, 1);
+  await button(buyer, "Pay ₩50,000 by card").click();
+  await toss.set({ confirm: "down", lookUp: "down" });
+  const [comeback] = await Promise.all([buyer.waitForRequest(/card-payments\/return/), agree(buyer, 50_000)]);
+  await link(buyer, "Back to the booking").click();
+  await said(buyer, "Please do not pay again.");
+  await toss.set({});
+  await buyer.request.get(comeback.url());
+  await expect(heading(buyer, "Your booking is confirmed")).toBeVisible();
+});
+
 test("a kill between confirmation and credit loses nothing, and unspent money goes back", async ({ open, usher, toss }) => {
   const buyer = await open(await usher.account(), PHONE);
   await topUp(buyer, "9000");

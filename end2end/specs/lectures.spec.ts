@@ -1,6 +1,6 @@
 // Lectures from both sides: the roster and its invitations, applying, the waitlist and the ranking.
 
-import { PASSWORD, button, heading, link } from "../support/buyer";
+import { PASSWORD, button, heading, link, signIn } from "../support/buyer";
 import { live } from "../support/checks";
 import { PHONE, expect, test } from "../support/fixtures";
 import { REFUSED_FORM, appoint, confirm, evening, fill, lecture, row, said, setUp, uploadRoster } from "../support/staff";
@@ -207,4 +207,19 @@ test("a lecture links its addresses and a calendar entry, keeps room for its app
   await said(page, "Saved.");
   await page.goto(`/admin/lectures/${bees}`);
   await expect(row(page, "Test Leaver")).toContainText("Deactivated");
+});
+
+test("an invitation to an address that has an account asks for no new password", async ({ page, usher, open }) => {
+  await setUp(page, usher);
+  await usher.api("POST", "/accounts", { body: { email: "gildong@example.com", password: PASSWORD, name: "홍길동" } });
+  await page.goto("/admin/roster/import");
+  await uploadRoster(page, ROSTER);
+  const invited = await open();
+  await invited.goto(await page.locator(".secret").first().innerText());
+  await said(invited, "already has an account");
+  await expect(invited.getByLabel("Choose a password")).toHaveCount(0);
+  await link(invited, "Sign in to my account").click();
+  await signIn(invited, "gildong@example.com");
+  await button(invited, "Use this account").click();
+  await said(invited, "You are in.");
 });

@@ -158,3 +158,15 @@ test("a server function answers what it cannot parse with 400, and an unknown to
   const unknown = await page.request.post("/live/poll", { data: { token: "not a token" } });
   expect(await unknown.json()).toMatchObject({ stage: "Ended" });
 });
+
+test("pages that are open follow an opening that is put off", async ({ usher, open }) => {
+  const concert = await usher.concert({ saleOpensAt: inSeconds(600) });
+  const [waiting, late] = [await open(await usher.account()), await open(await usher.account())];
+  await joinLine(waiting, concert);
+  await late.goto(`/concerts/${concert.concertId}`);
+  await usher.api("PATCH", `/admin/concerts/${concert.concertId}`, { body: { queueOpensAt: inSeconds(7000), saleOpensAt: inSeconds(9000) } });
+  await expect(waiting.getByRole("timer")).toContainText("2:29:");
+  await button(late, "Join the line").click();
+  await expect(late.getByText("This is not on sale now.")).toBeVisible();
+  await expect(late.getByRole("timer")).toContainText(/The line opens in\s*1:5/);
+});

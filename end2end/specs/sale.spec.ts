@@ -97,7 +97,7 @@ test.describe("with JavaScript off and no way to pay", () => {
     await button(page, "Save as a draft").click();
     await said(page, "Buyers have no way to pay");
     await said(page, "begins before the sale opens");
-    await said(page, "only 5 s to pay");
+    await said(page, "“Time to pay” is only 5 s");
 
     const detail = await usher.api<Detail>("GET", "/concerts/1");
     expect(new Date(detail.saleOpensAt)).toEqual(new Date("2090-05-01T11:00Z"));
@@ -194,7 +194,11 @@ test.describe("with JavaScript off and no way to pay", () => {
     await button(page, "Release").click();
     await expect(page.getByText("Blocked in row 2: 4–9")).toBeVisible();
 
-    await fill(page, { Rows: "2", Seats: "4,5", "Guest's e-mail": "organiser@example" });
+    await page.getByLabel("Section").selectOption({ index: 0 });
+    await fill(page, { Rows: "2", Seats: "", "Guest's e-mail": "organiser@example.com" });
+    await button(page, "Give away").click();
+    await expect(page.getByLabel("Seats", { exact: true })).toHaveAccessibleDescription(/required/);
+    await fill(page, { Seats: "4,5", "Guest's e-mail": "organiser@example" });
     await button(page, "Give away").click();
     await expect(page.getByLabel("Guest's e-mail")).toHaveAccessibleDescription(/No account/);
     await fill(page, { "Guest's e-mail": " Organiser@example.com" });

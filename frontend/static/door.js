@@ -64,29 +64,32 @@ const waiting = [];
 let lastScan = { code: "", at: 0 };
 
 /**
- * A yes may be replaced unseen, but not a no, nor a ticket that was never checked.
- * @param {string} code The one that is checked next.
+ * @param {string} code
+ * @param {"find" | "admit"} action Only what is typed can be a name.
  */
-function keepRefusal(code) {
+async function check(code, action) {
+  // A yes may be replaced unseen, but not a no, nor a ticket that was never checked.
   const refusal = answer.querySelector(".no, .lost");
   if (Date.now() - lastScan.at > RUN_MILLIS) missed.querySelectorAll(".verdict").forEach((verdict) => verdict.remove());
   else if (refusal && code !== lastScan.code) missed.append(refusal);
   missed.hidden = !missed.querySelector(".verdict");
+  const fields = new FormData(entry);
+  fields.set("do", action);
+  fields.set("code", code);
+  const answered = await send(fields);
+  lastScan = { code, at: Date.now() };
+  return answered;
 }
 
 async function checkWaiting() {
   for (; waiting.length > 0; waiting.shift()) {
     while (busy) await pause(PAUSE_MILLIS);
-    keepRefusal(waiting[0]);
-    const fields = new FormData(entry);
-    fields.set("do", "find");
-    fields.set("code", waiting[0]);
-    if (!(await send(fields)) && !typed.value) {
-      // It is there to be sent again, and the next scan types over it.
+    await check(waiting[0], "find");
+    if (answer.querySelector(".lost, .slip") && !typed.value) {
+      // It is there to be corrected or sent again, and the next scan types over it.
       typed.value = waiting[0];
       typed.select();
     }
-    lastScan = { code: waiting[0], at: Date.now() };
     if (waiting.length > 1) await pause(READING_MILLIS);
   }
 }
@@ -141,34 +144,41 @@ async function scan(stream, read) {
     }
     if (!code) continue;
     if (code !== last.code || performance.now() - last.seenAt > GONE_MILLIS) {
-      if (busy) continue;
-      const fields = new FormData(entry);
-      fields.set("code", code);
-      if (!(await send(fields))) continue;
+      if (busy || !(await check(code, "admit"))) continue;
       navigator.vibrate?.(answer.querySelector(".yes") ? 80 : [200, 100, 200]);
     }
     last = { code, seenAt: performance.now() };
   }
 }
 
+/** @type {MediaStream | undefined} */
+let stream;
+
+function stopCamera() {
+  for (const track of stream?.getTracks() ?? []) track.stop();
+}
+
 start.addEventListener("click", async () => {
-  start.hidden = failure.hidden = true;
-  /** @type {MediaStream | undefined} */
-  let stream;
+  if (stream) return stopCamera();
+  const label = start.textContent;
+  start.disabled = failure.hidden = true;
   try {
     stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: 1280 } });
     const scanner = await import(camera.dataset.module ?? "");
     await scanner.default({ module_or_path: camera.dataset.wasm });
     Object.assign(video, { srcObject: stream, hidden: false });
     await video.play();
+    Object.assign(start, { disabled: false, textContent: start.dataset.stop });
+    answer.scrollIntoView();
     await scan(stream, scanner.read);
   } catch {
     failure.hidden = false;
   }
-  // A phone takes the camera away when it is locked, so the button comes back.
-  for (const track of stream?.getTracks() ?? []) track.stop();
+  // A phone also takes the camera away when it is locked.
+  stopCamera();
+  stream = undefined;
   video.hidden = true;
-  start.hidden = false;
+  Object.assign(start, { disabled: false, textContent: label });
 });
 
 camera.hidden = false;

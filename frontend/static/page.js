@@ -22,6 +22,9 @@ function leave() {
 }
 
 addEventListener("submit", (event) => {
+  // The style spins this button while the page is busy, which an island says for itself.
+  document.querySelector("[data-pressed]")?.removeAttribute("data-pressed");
+  event.submitter?.setAttribute("data-pressed", "");
   if (event.defaultPrevented) return;
   // The reply to a second tap would be shown, and say that the address is taken or the link is used.
   if (sending || !navigator.onLine) event.preventDefault();

@@ -18,9 +18,14 @@ pub async fn ask(visit: Visit, form: Form) -> Reply {
         "다가오는 공연의 티켓은 먼저 환불하고, 잔액은 비워야 합니다. 쓰지 않은 카드 충전금은 ‘내 티켓’에서 돌려받고, 나머지는 주최 측에 요청해 주세요.",
         "First refund any tickets for a coming date, and empty your balance. Unspent card money can be sent back from My tickets; ask the organiser to pay back the rest.",
     );
+    let lectures = lang.pick(
+        "사번 연결도 끊깁니다. 신청한 강연의 자리는 남으니, 참석하지 않을 강연은 먼저 취소해 주세요.",
+        "You lose your employee number too. Your places in lectures stay, so first cancel those that you will miss.",
+    );
     let fields = view! {
         <p>{what}</p>
         <p>{first}</p>
+        {visit.caller.trainee().map(|_| view! { <p>{lectures}</p> })}
         {form.field("sure", lang.pick("되돌릴 수 없음을 이해했습니다", "I understand that this cannot be undone")).required().checkbox()}
     };
     let fields = (fields.html(), lang.pick("개인정보 삭제", "Delete my data"));

@@ -1,8 +1,11 @@
 //! A person's own page: tickets, balance, ledger and account.
 
 use leptos::prelude::*;
-use usher_domain::PageQuery;
 use usher_domain::account::Profile;
+use usher_domain::seating::ReservationState;
+use usher_domain::ticket::Order;
+use usher_domain::{Instant, Page, PageQuery};
+use usher_engine::Outcome;
 
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml, Tone};
@@ -10,6 +13,8 @@ use crate::{seating, ticket, wallet};
 
 const ORDERS_A_PAGE: i64 = 10;
 const LEDGER_ROWS: i64 = 5;
+/// A ticket stays among the coming ones for this long after its start.
+const LATECOMER_SECONDS: i64 = 6 * 3600;
 
 pub async fn show(visit: Visit) -> Reply {
     overview(&visit, &Form::new(visit.lang)).await
@@ -31,7 +36,8 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
     )?;
     let balance = wallet::balance_card(visit, profile.balance, funding).await?;
-    let cards = orders.contents.iter().map(|order| ticket::listed_order(order, lang)).collect::<Result<Vec<_>, _>>()?;
+    let cards = coming_first(visit, &orders).await?;
+    let cards = cards.iter().map(|order| ticket::listed_order(order, lang)).collect::<Result<Vec<_>, _>>()?;
     let holds = engine.known_holds(caller)?;
     let holds: Vec<_> = holds.iter().map(|(hold, concert)| seating::open_hold(*hold, Some(concert), lang)).collect();
     let all = ledger
@@ -59,6 +65,20 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
             </div>
         </div>
     })
+}
+
+/// Pages go by the time of booking. Within one, what comes next is first, and the first page has the very next.
+async fn coming_first(visit: &Visit, page: &Page<Order>) -> Outcome<Vec<Order>> {
+    let (mut orders, since) = (page.contents.clone(), visit.engine.now().plus_seconds(-LATECOMER_SECONDS));
+    if page.is_first && page.has_next {
+        let next = visit.engine.next_order(&visit.caller, since).await?;
+        orders.extend(next.filter(|next| page.contents.iter().all(|order| order.key != next.key)));
+    }
+    orders.sort_by_key(|order| match order.event.starts_at.into() {
+        start if order.state == ReservationState::Paid && since < start => start,
+        _ => Instant(i64::MAX),
+    });
+    Ok(orders)
 }
 
 fn news(visit: &Visit) -> Option<Html> {

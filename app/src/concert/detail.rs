@@ -3,7 +3,7 @@
 use axum::extract::Path;
 use leptos::prelude::*;
 use usher_domain::concert::{ConcertDetail, DateRow};
-use usher_domain::{ConcertId, Instant, Lang};
+use usher_domain::{Code, ConcertId, Instant, Lang};
 use usher_engine::zone::Zone;
 
 use super::{hue, prices, status, terms};
@@ -102,6 +102,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
         "Everyone who is in line when the sale opens gets a place by a draw.",
     );
     let draw = sale_opens.and(concert.shuffle.as_ref()).map(|_| view! { <p class="small until-open">{drawn}</p> });
+    let is_shut = visit.just_did("closed") && (line_opens.is_some() || summary.open_date_count == 0);
     let openings = [
         (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),
         (lang.pick("예매 오픈", "Sale opens"), summary.sale_opens_at),
@@ -119,6 +120,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
                 {status}
             </p>
             {concert.notice.as_deref().map(|notice| ui::notice(Tone::Info, notice))}
+            {is_shut.then(|| view! { <div class=line_opens.map(|_| "until-open")>{ui::notice(Tone::Warn, Code::SaleClosed.message(lang))}</div> })}
             {countdowns}
             {draw}
             {(!openings.is_empty()).then(|| view! { <div class="small">{ui::facts(openings)}</div> })}

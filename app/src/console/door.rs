@@ -191,7 +191,10 @@ impl<'a> Door<'a> {
             }
             _ => None,
         };
-        let about = holder.and_then(|Attendee { name, place: seat, event, .. }| match refusal.code {
+        // Someone who shows a refunded ticket for another date may well have a good one for this.
+        let is_elsewhere = holder.as_ref().is_some_and(|holder| holder.ticket.date != self.date);
+        let cause = if is_elsewhere { Code::WrongDate } else { refusal.code };
+        let about = holder.and_then(|Attendee { name, place: seat, event, .. }| match cause {
             Code::WrongDate => {
                 let when = time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang);
                 let concert = if event.name == self.event.name { String::new() } else { format!("{} · ", event.name) };
@@ -214,9 +217,9 @@ impl<'a> Door<'a> {
         }
         if refusal.code == Code::ResourceNotFound && Ticket::id_in(code).is_some() {
             let advice = lang.pick("직접 입력했다면 오타가 없는지 확인하세요.", "If it was typed, look for a slip.");
-            return verdict("no", lang.pick("티켓이 아님", "Not a ticket"), &[&code.to_uppercase(), advice]);
+            return verdict("no slip", lang.pick("티켓이 아님", "Not a ticket"), &[&code.to_uppercase(), advice]);
         }
-        let (kind, korean, english) = match refusal.code {
+        let (kind, korean, english) = match cause {
             Code::TicketRefunded => ("no", "환불된 티켓", "Refunded"),
             Code::WrongDate => ("no", "다른 회차", "Wrong date"),
             Code::ResourceNotFound => ("no", "티켓이 아님", "Not a ticket"),
@@ -268,7 +271,7 @@ impl<'a> Door<'a> {
             <div id="camera" class="stack" data-module=asset("scanner.js") data-wasm=asset("scanner.wasm") hidden>
                 <video playsinline muted hidden aria-label=lang.pick("카메라 화면", "What the camera sees")></video>
                 <p class="notice warn" role="alert" hidden>{failed}</p>
-                <button type="button" class="button block">{lang.pick("카메라로 스캔", "Scan with the camera")}</button>
+                <button type="button" class="button block" data-stop=lang.pick("카메라 끄기", "Stop the camera")>{lang.pick("카메라로 스캔", "Scan with the camera")}</button>
             </div>
         }
         .html()

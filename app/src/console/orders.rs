@@ -10,7 +10,7 @@ use super::frame::frame;
 use super::people;
 use super::widgets::{all, card, heading, link, over, paging, search, table, text, titled};
 use crate::page::{Reply, Visit, redirect};
-use crate::ticket::seat_name;
+use crate::ticket::{change, payment_facts, seat_name};
 use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, Tone, time};
 
@@ -91,7 +91,6 @@ async fn page(visit: &Visit, id: ReservationId, form: &Form) -> Reply {
     let facts = ui::facts([
         (lang.pick("일시", "Date"), time::long(order.event.starts_at, &zone, lang)),
         (lang.pick("장소", "Venue"), order.event.venue.to_string()),
-        (lang.pick("금액", "Amount"), ui::won(order.amount, lang)),
     ]);
     let who = over(people::link_to(buyer.user_id, &buyer.name, lang), buyer.email.as_deref().unwrap_or_default());
     let rows = order.tickets.iter().zip(&order.seats).map(|(ticket, seat)| ticket_cells(ticket, seat, &zone, lang));
@@ -99,7 +98,7 @@ async fn page(visit: &Visit, id: ReservationId, form: &Form) -> Reply {
     let title = name(&order, lang);
     let content = [
         heading(&title, [state(&order, lang)]),
-        card(&order.event.name, [who, facts]),
+        card(&order.event.name, [all(change(&order.event, lang)), who, facts, payment_facts(visit, &order).await?]),
         titled(
             lang.pick("티켓", "Tickets"),
             [table(headings, rows, lang.pick("결제되지 않았습니다.", "It was not paid."))],

@@ -46,7 +46,10 @@ fn mail(visit: &Visit, Outbox { waiting, failing, oldest, stuck }: &Outbox) -> H
     let rows = stuck.iter().map(|letter| {
         let given_up = || ui::badge(Tone::Bad, lang.pick("포기함", "Given up"));
         [
-            over(text(letter.address.as_deref().unwrap_or_default()), &letter.subject),
+            over(
+                text(letter.address.as_deref().unwrap_or(lang.pick("더는 보낼 필요 없음", "No longer needed"))),
+                &letter.subject,
+            ),
             text(&letter.error),
             text(letter.attempts),
             letter.next_attempt.map_or_else(given_up, |at| text(time::stamp(at, zone))),

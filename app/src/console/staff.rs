@@ -7,7 +7,7 @@ use usher_domain::{Code, Lang, Role};
 use super::draft::{is_repeat, sent_by};
 use super::frame::{REPEATED, frame};
 use super::people;
-use super::widgets::{all, card, fields, heading, hint, over, post, row, secret, table};
+use super::widgets::{all, also_mailed, card, fields, heading, hint, over, post, row, secret, table};
 use crate::page::{Reply, Visit};
 use crate::ui::action::{done, submit};
 use crate::ui::{Form, Html, ToHtml};
@@ -63,8 +63,7 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
                 format!("{who} 님을 추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다."),
                 format!("Added {who}. Pass on this link, where they choose a password. It works once, for a day."),
             );
-            let mailed = visit.lang.pick(" 메일로도 보냈습니다.", " It is also being mailed to them.");
-            let explanation = explanation + if engine.site().sends_mail { mailed } else { "" };
+            let explanation = explanation + also_mailed(&visit);
             page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(&explanation, &link))).await
         }
         Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,

@@ -48,6 +48,12 @@ pub fn hint(text: &str) -> Html {
     view! { <p class="hint">{text}</p> }.html()
 }
 
+/// What to add to the explanation of a link.
+pub fn also_mailed(visit: &Visit) -> &'static str {
+    let mailed = visit.lang.pick(" 메일로도 보냈습니다.", " It is also being mailed to them.");
+    if visit.engine.site().sends_mail { mailed } else { "" }
+}
+
 /// Whether those whom a change affects will hear of it.
 pub fn who_is_told(visit: &Visit) -> &'static str {
     match visit.engine.site().sends_mail {

@@ -7,7 +7,7 @@ use usher_domain::{Code, Fault, Lang, Refusal};
 
 use crate::page::{Failure, Reply, Visit, redirect, with_query};
 use crate::ui::action::{act, submit};
-use crate::ui::{self, Form, Html, ToHtml};
+use crate::ui::{self, Form, Html, ToHtml, Tone};
 
 pub async fn show(visit: Visit, Path(secret): Path<String>) -> Reply {
     match page(&visit, &secret, &Form::new(visit.lang)).await {
@@ -23,13 +23,6 @@ pub async fn accept(visit: Visit, Path(secret): Path<String>, form: Form) -> Rep
     let password = (form.text("do") != "link").then(|| form.text("password"));
     match visit.engine.accept_invitation(&visit.caller, visit.address, secret.clone(), password).await {
         Ok(session) => visit.enter(&session, "/lectures?done=joined"),
-        Err(refusal) if refusal.code == Code::EmailTaken => {
-            let fault = Fault::new(
-                "이 이메일로 가입한 계정이 있습니다. 아래에서 로그인해 연결해 주세요.",
-                "This address already has an account. Sign in below to use it.",
-            );
-            page(&visit, &secret, &form.refused(refusal.because("email", fault))?).await
-        }
         Err(refusal) => page(&visit, &secret, &form.refused(refusal)?).await,
     }
 }
@@ -42,6 +35,20 @@ async fn page(visit: &Visit, secret: &str, form: &Form) -> Reply {
         (lang.pick("사번", "Employee number"), employee.trainee.to_string()),
         (lang.pick("이메일", "E-mail"), employee.email.as_deref().unwrap_or("—").to_owned()),
     ]);
+    let is_registered = visit.engine.is_registered(&employee).await?;
+    let (style, first) = match is_registered {
+        true => (
+            "primary block",
+            Some(ui::notice(
+                Tone::Info,
+                lang.pick(
+                    "이 이메일로 가입한 계정이 있습니다. 그 계정에 사번을 연결해 주세요.",
+                    "This address already has an account. Use that one.",
+                ),
+            )),
+        ),
+        false => ("block", new_account(&employee, form, lang)),
+    };
     let existing = match visit.caller.account().and(visit.caller.known()) {
         Ok(identity) => {
             let name = &identity.name;
@@ -49,17 +56,17 @@ async fn page(visit: &Visit, secret: &str, form: &Form) -> Reply {
                 "link",
                 &[],
                 &lang.pick(format!("지금 계정({name})에 연결"), format!("Use this account ({name})")),
-                "block",
+                style,
             )
         }
         Err(_) => {
             let href = with_query("/sign-in", &[("next", &format!("{}/{secret}", Purpose::Invite.path()))]);
-            view! { <a class="button block" href=href>{lang.pick("이미 계정이 있습니다", "I already have an account")}</a> }.html()
+            view! { <a class=["button ", style].concat() href=href>{lang.pick("내 계정으로 로그인", "Sign in to my account")}</a> }.html()
         }
     };
     let content = view! {
         <h1>{title}</h1>
-        <div class="card stack">{form.summary()} {facts} {new_account(&employee, form, lang)} {existing}</div>
+        <div class="card stack">{form.summary()} {facts} {first} {existing}</div>
     };
     visit.page(title).narrow().refused(form.refusal()).render(content.html())
 }

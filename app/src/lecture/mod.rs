@@ -35,7 +35,9 @@ pub fn places(visit: &Visit, lecture: &Lecture) -> Html {
     match lecture.places_left() {
         _ if lecture.called_off => ui::badge(Tone::Bad, lang.pick("취소됨", "Called off")),
         _ if lecture.has_begun(visit.engine.now()) => ui::badge(Tone::Plain, lang.pick("신청 종료", "Closed")),
-        _ if !visit.engine.is_announced(lecture) => ui::badge(Tone::Info, lang.pick("공개 전", "Not listed yet")),
+        _ if visit.caller.lecture_organiser().is_ok() && !visit.engine.is_announced(lecture) => {
+            ui::badge(Tone::Info, lang.pick("공개 전", "Not listed yet"))
+        }
         0 => ui::badge(Tone::Warn, lang.pick("정원 마감", "Full")),
         left => {
             let unit = lang.pick("자리 남음", if left == 1 { " place left" } else { " places left" });

@@ -111,7 +111,7 @@ fn choices(visit: &Visit, LectureDetail { lecture, applied, position, .. }: &Lec
                     "대기자가 있으면 자리가 바로 넘어갑니다.",
                     "If someone is waiting, the place goes to them at once.",
                 ),
-                act("cancel", &[], lang.pick("자리 내놓기", "Give up my place"), "danger"),
+                act("cancel", &[], lang.pick("신청 취소하기", "Give up my place"), "danger"),
             );
             [
                 say(Tone::Good, "신청되었습니다.", "You have a place."),
@@ -125,7 +125,7 @@ fn choices(visit: &Visit, LectureDetail { lecture, applied, position, .. }: &Lec
             let leave = confirm(
                 lang.pick("대기 취소", "Leave the waitlist"),
                 lang.pick("다시 등록하면 맨 뒤에서 시작합니다.", "If you join again, you start at the back."),
-                act("leave", &[], lang.pick("순번 내놓기", "Give up my position"), "danger"),
+                act("leave", &[], lang.pick("대기 취소하기", "Give up my position"), "danger"),
             );
             [ui::notice(Tone::Info, &format!("{}. {note}", position_text(*position, lang))), leave].html()
         }

@@ -54,6 +54,10 @@ pub fn busy(is_busy: bool) {
     }
 }
 
+pub fn is_busy() -> bool {
+    element::<HtmlElement>("main").and_then(|main| main.get_attribute("aria-busy")).is_some_and(|busy| busy == "true")
+}
+
 /// Moves the focus once the pending updates are on the page.
 pub async fn focus(id: &str) {
     TimeoutFuture::new(0).await;

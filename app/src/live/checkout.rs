@@ -33,14 +33,11 @@ pub struct Bill {
     pub deadline: Deadline,
 }
 
-/// Answers with the way to the receipt once the hold is paid, as it may be in another tab.
+/// `None` once the hold is paid or cancelled, as it may be in another tab.
 #[server(prefix = "/live", endpoint = "funds", input = Json)]
-pub async fn read_funds(reservation: ReservationId) -> Result<Answer<Funds>, Unanswered> {
+pub async fn read_funds(reservation: ReservationId) -> Result<Answer<Option<Funds>>, Unanswered> {
     let visit = crate::page::Visit::of_call()?;
-    Ok(match crate::wallet::funds_for(&visit, reservation).await.transpose() {
-        None => Answer::Go(paths::reservation(reservation)),
-        Some(funds) => Answer::of(funds, visit.lang),
-    })
+    Ok(Answer::of(crate::wallet::funds_for(&visit, reservation).await, visit.lang))
 }
 
 #[server(prefix = "/live", endpoint = "top-up", input = Json)]
@@ -141,13 +138,13 @@ async fn follow_balance(reservation: ReservationId, funds: RwSignal<Funds>, seco
     while seconds.get_untracked() > 0 {
         presence.next_refresh().await;
         let before = funds.get_untracked().balance;
-        // The key of a top-up that may be retried stays until the balance moves, and an answer that a top-up
-        // overtook is stale.
-        if let Ok(fresh) = ask(read_funds(reservation), lang).await
-            && fresh.balance != before
-            && funds.get_untracked().balance == before
-        {
-            funds.set(fresh);
+        match ask(read_funds(reservation), lang).await {
+            // The key of a top-up that may be retried stays until the balance moves, and an answer that a top-up
+            // overtook is stale.
+            Ok(Some(fresh)) if fresh.balance != before && funds.get_untracked().balance == before => funds.set(fresh),
+            // This page's own press is on its way elsewhere. The query makes it a new page, whatever the fragment.
+            Ok(None) if !browser::is_busy() => return browser::go(&(paths::reservation(reservation) + "?ended")),
+            _ => {}
         }
     }
 }

@@ -31,6 +31,11 @@ impl Deadline {
 
     /// The seconds left, kept running in the browser.
     pub fn run(self) -> RwSignal<u32> {
+        self.run_to(StoredValue::new(self.at))
+    }
+
+    /// As [`Deadline::run`], for an instant that may move.
+    pub fn run_to(self, at: StoredValue<i64>) -> RwSignal<u32> {
         let seconds = RwSignal::new(self.seconds_left());
         if IN_BROWSER {
             let offset = StoredValue::new(self.now - device_millis());
@@ -38,7 +43,7 @@ impl Deadline {
             browser::spawn(async move {
                 loop {
                     nap(0).await;
-                    let left = Self { now: device_millis() + offset.get_value(), ..self }.seconds_left();
+                    let left = Self { now: device_millis() + offset.get_value(), at: at.get_value() }.seconds_left();
                     if left != seconds.get_untracked() {
                         seconds.set(left);
                     }

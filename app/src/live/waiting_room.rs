@@ -37,6 +37,8 @@ pub struct Place {
     pub notice: String,
     pub seats_left: u32,
     pub sale_ended: bool,
+    /// The sale's opening as a [`Deadline`] has it, which the organiser may move; 0 if it has none.
+    pub opens_at: i64,
 }
 
 impl Place {
@@ -127,12 +129,14 @@ pub struct Line {
 #[island]
 pub fn WaitingRoom(lang: Lang, line: Line, place: Place) -> impl IntoView {
     let (concert, joined_at) = (line.concert, line.joined_at);
-    let until_opening = line.opening.map(Deadline::run);
+    let opens_at = StoredValue::new(place.opens_at);
+    let until_opening = line.opening.map(|opening| opening.run_to(opens_at));
     let (place, offline) = (RwSignal::new(place), RwSignal::new(false));
     browser::spawn(follow(line, place, offline, lang));
 
     move || {
         let place = place.get();
+        opens_at.set_value(place.opens_at);
         let until_opening = until_opening.map_or(0, |seconds| seconds.get());
         let opening = lang.pick("예매 오픈까지", "The sale opens in").to_owned();
         let (stage, notices) = (place.stage, notices(&place, offline.get(), lang));

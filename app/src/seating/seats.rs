@@ -96,6 +96,9 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
     let (lang, concert) = (visit.lang, visit.engine.concert(&visit.caller, at.concert).await?);
     let date = concert.dates.iter().find(|date| date.date_id == at.date).ok_or(Code::ResourceNotFound)?;
     let section = date.sections.iter().find(|section| section.section == at.section).ok_or(Code::ResourceNotFound)?;
+    if !date.open {
+        return redirect(paths::dates(at.concert));
+    }
     let (caller, standing) = queue::turn(visit, at.concert).await?;
     let map = map_for(visit, &caller, at).await?;
 

@@ -10,7 +10,7 @@ use usher_domain::seating::Place;
 use usher_domain::ticket::{Order, TicketRow};
 use usher_domain::{Code, Lang, TicketId};
 
-pub use order::{listed_order, receipt};
+pub use order::{change, listed_order, payment_facts, receipt};
 
 use crate::text;
 

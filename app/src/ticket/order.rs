@@ -17,6 +17,23 @@ pub async fn receipt(visit: &Visit, order: &Order) -> Reply {
         true => lang.pick("예매가 완료되었습니다", "Your booking is confirmed"),
         false => lang.pick("환불된 예매입니다", "This booking was refunded"),
     };
+    let sums = payment_facts(visit, order).await?;
+    visit.page(title).narrow().render(view! {
+        <div class="centred">
+            {stands.then(|| view! { <p class="done-mark" aria-hidden="true">"✓"</p> })}
+            <h1>{title}</h1>
+        </div>
+        {order_card(order, None, lang)?}
+        <div class="card">{sums}</div>
+        <div class="row actions">
+            {stands.then(|| ui::calendar_link(&paths::reservation(order.key), lang))}
+            <a class="button" href="/account">{lang.pick("내 티켓 보기", "All my tickets")}</a>
+        </div>
+    })
+}
+
+pub async fn payment_facts(visit: &Visit, order: &Order) -> Result<Html, Refusal> {
+    let lang = visit.lang;
     let (paid_at, refunded) = visit.engine.payment_history(&visit.caller, order).await?;
     let sums = [
         Some((lang.pick("예매 번호", "Booking number"), order.reservation_id.to_string())),
@@ -24,18 +41,7 @@ pub async fn receipt(visit: &Visit, order: &Order) -> Reply {
         Some((lang.pick("결제 금액", "Total"), ui::price(order.amount, lang))),
         (refunded > Won::ZERO).then(|| (lang.pick("환불 금액", "Refunded"), ui::won(refunded, lang))),
     ];
-    visit.page(title).narrow().render(view! {
-        <div class="centred">
-            {stands.then(|| view! { <p class="done-mark" aria-hidden="true">"✓"</p> })}
-            <h1>{title}</h1>
-        </div>
-        {order_card(order, None, lang)?}
-        <div class="card">{ui::facts(sums.into_iter().flatten())}</div>
-        <div class="row actions">
-            {stands.then(|| ui::calendar_link(&paths::reservation(order.key), lang))}
-            <a class="button" href="/account">{lang.pick("내 티켓 보기", "All my tickets")}</a>
-        </div>
-    })
+    Ok(ui::facts(sums.into_iter().flatten()))
 }
 
 /// An order in a list, with the way to its receipt.

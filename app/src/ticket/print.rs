@@ -2,8 +2,8 @@
 
 use axum::extract::Path;
 use leptos::prelude::*;
-use qrcode::QrCode;
 use qrcode::render::svg;
+use qrcode::{EcLevel, QrCode};
 use usher_domain::ticket::{Order, TicketRow};
 use usher_domain::{Code, Lang, TicketId, Won};
 
@@ -67,7 +67,9 @@ fn qr(ticket: &TicketRow, lang: Lang) -> Result<Html, Code> {
         Some(_) => ui::badge(Tone::Good, lang.pick("입장 완료", "Used")),
         None => view! { <p class="muted small">{lang.pick("입장할 때 이 코드를 보여 주세요.", "Show this code at the door.")}</p> }.html(),
     };
-    let image = QrCode::new(code).or(Err(Code::Unexpected))?.render::<svg::Color>().build();
+    // A code is short enough for the image to mend a quarter of itself, and be no finer for it.
+    let image =
+        QrCode::with_error_correction_level(code, EcLevel::Q).or(Err(Code::Unexpected))?.render::<svg::Color>().build();
     // Inside HTML, the XML declaration before it would be an error.
     let image = &image[image.find("<svg").unwrap_or_default()..];
     Ok(view! {

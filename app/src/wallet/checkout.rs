@@ -64,10 +64,11 @@ pub async fn top_up_for(visit: &Visit, id: ReservationId, amount: &str, key: &st
     funds(visit, &order).await
 }
 
-/// `None` once the reservation is paid.
+/// `None` once there is no checkout to show. The checkout itself shows that its time has run out.
 pub async fn funds_for(visit: &Visit, id: ReservationId) -> Outcome<Option<Funds>> {
     let order = visit.engine.order(&visit.caller, id).await?;
-    if order.tickets.is_empty() { funds(visit, &order).await.map(Some) } else { Ok(None) }
+    let is_open = matches!(order.state, ReservationState::Held | ReservationState::Lapsed) && !order.event.canceled;
+    if is_open { funds(visit, &order).await.map(Some) } else { Ok(None) }
 }
 
 /// The caller with their queue token if they still have one. Payment ends it, and a repeat needs none.
@@ -88,10 +89,12 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
     let (lang, order) = (visit.lang, visit.engine.order(&visit.caller, id).await?);
     let payment = match order.state {
         ReservationState::Paid | ReservationState::Refunded => return ticket::receipt(visit, &order).await,
+        _ if order.event.canceled => ended(visit, &order, lang.pick("취소된 회차입니다.", "This date is cancelled.")),
         ReservationState::Held => {
             let mut funds = funds(visit, &order).await?;
             funds.offer = funds.offer.map(|offer| form.all("amount").next().map_or(offer, str::to_owned));
-            payment(visit, &order, funds, refusal, form)
+            let confirming = if funds.by_card { super::card::confirming(visit).await? } else { None };
+            view! { {confirming} {payment(visit, &order, funds, refusal, form)} }.html()
         }
         ReservationState::Lapsed => ended(
             visit,
@@ -107,7 +110,7 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
         view! { <li class="row spread"><span>{ticket::seat_name(place, lang)}</span> <span>{ui::price(place.price, lang)}</span></li> }
     });
     // Without JavaScript the countdown stands still, so the deadline is also given as a time.
-    let until = (order.state == ReservationState::Held).then(|| {
+    let until = (order.state == ReservationState::Held && !order.event.canceled).then(|| {
         let until = time::clock(order.hold_expires_at, &zone);
         let until = lang
             .pick(format!("{until}까지 결제해 주세요 ({})", zone.name()), format!("Pay by {until} ({})", zone.name()));

@@ -88,9 +88,9 @@ impl Account {
         Link::issue(world, purpose, self.id.to_string().into(), self.epoch)
     }
 
-    pub(super) fn mail_reset_link(&self, world: &mut World) -> Text {
+    pub(super) fn mail_reset_link(&self, world: &mut World, topic: fn(Text) -> Topic) -> Text {
         let url = self.link(world, Purpose::Reset);
-        mail::post(world, Recipient::Account { account: self.id }, Topic::PasswordReset { url: url.clone() });
+        mail::post(world, Recipient::Account { account: self.id }, topic(url.clone()));
         url
     }
 }
@@ -111,7 +111,7 @@ pub fn issue_reset_link(world: &mut World, caller: &Caller, email: &str) -> Deci
 /// Succeeds whether or not the address has an account.
 pub fn request_reset(world: &mut World, email: &str) -> Decision<()> {
     if let Some(account) = named(world, email)?.filter(|_| world.site.sends_mail) {
-        account.mail_reset_link(world);
+        account.mail_reset_link(world, |url| Topic::PasswordReset { url });
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use crate::{
     AccountId, Caller, Code, Decision, Fault, Instant, KeyId, Role, Text, World,
     input::{self, Checks},
     journal::{self, Action},
+    mail::Topic,
     secret,
     state::Sequence,
 };
@@ -74,7 +75,7 @@ pub fn add_staff(world: &mut World, caller: &Caller, form: &StaffForm) -> Decisi
     };
     let link = (account.role == Role::Member || !account.verified).then(|| {
         (account.password, account.epoch) = (None, account.epoch + 1);
-        account.mail_reset_link(world)
+        account.mail_reset_link(world, |url| Topic::Appointment { url })
     });
     change_role(world, caller, account, form.role)?;
     Ok(link)

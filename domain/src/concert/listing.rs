@@ -11,6 +11,7 @@ wire! {
         pub artist: Text,
         pub zone_id: Text,
         pub published: bool,
+        pub paused: bool,
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = DateTime))]
         pub queue_opens_at: Option<Timestamp>,
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = DateTime))]
@@ -34,7 +35,6 @@ wire! {
         pub verified_email_only: bool,
         pub queue: QueueRules,
         pub refund_fees: Vec<RefundFee>,
-        pub paused: bool,
         pub notice: Option<Text>,
         pub shuffle: Option<Shuffle>,
         /// Every date, soonest first.
@@ -136,6 +136,7 @@ impl Show {
             artist: concert.artist.clone(),
             zone_id: concert.zone.clone(),
             published: concert.published,
+            paused: self.sale.paused,
             queue_opens_at: concert.queue_opens_at.map(Instant::stamp),
             sale_opens_at: concert.sale_opens_at.map(Instant::stamp),
             next_starts_at: next.map(|date| date.starts_at.stamp()),
@@ -157,7 +158,6 @@ impl Show {
             verified_email_only: concert.verified_email_only,
             queue: concert.queue,
             refund_fees: concert.refund_fees.to_vec(),
-            paused: self.sale.paused,
             notice: self.sale.notice.clone(),
             shuffle: concert.shuffles().then(|| Shuffle {
                 commitment: secret::digest(&*concert.seed),

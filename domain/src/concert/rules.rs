@@ -122,6 +122,8 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
     if date.starts_at != before.starts_at {
         date.moved_at = Some(world.now);
         mail::post_to_holders(world, id, Topic::DateMoved { date: id });
+    } else if date.venue != before.venue && date.is_open(world.now) {
+        mail::post_to_holders(world, id, Topic::NewVenue { date: id });
     }
     journal::record_correction(world, caller, (Action::EditDate, format!("{} #{id}", concert.name)), (&before, &date));
     world.put(date);

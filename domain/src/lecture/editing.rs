@@ -50,7 +50,8 @@ pub fn edit(world: &mut World, caller: &Caller, id: LectureId, form: &LectureFor
     let (mut lecture, mut text) = before.clone();
     form.apply(world, (&mut lecture, &mut text), zone, Checks::default())?;
 
-    if lecture.starts_at != before.0.starts_at {
+    let is_elsewhere = text.location != before.1.location && !lecture.has_begun(world.now);
+    if lecture.starts_at != before.0.starts_at || is_elsewhere {
         mail::post(world, Recipient::Applicants { lecture: id }, Topic::LectureMoved { lecture: id });
     }
     promote(world, &mut lecture);

@@ -32,6 +32,9 @@ wire! {
         pub seats_left: u32,
         /// Every date has begun or is cancelled, so no seat will come back.
         pub sale_ended: bool,
+        /// For the waiting page's countdown. API clients read it from the concert.
+        #[serde(skip)]
+        pub sale_opens_at: Option<Instant>,
         /// How many are in line.
         pub waiting: u32,
         /// The live hold, if there is one.
@@ -69,6 +72,7 @@ impl Show {
             notice: self.sale.notice.clone(),
             seats_left: self.seats_left(now),
             sale_ended: self.open_halls(now).next().is_none(),
+            sale_opens_at: self.concert.sale_opens_at,
             waiting,
             reservation_id: token.live_hold(now),
         }

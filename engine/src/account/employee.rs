@@ -50,6 +50,12 @@ impl Engine {
         Ok(employee.filter(|employee| employee.accepts(&link)).ok_or(Code::ResourceNotFound)?)
     }
 
+    /// Whether the address of the employee that [`Engine::invitation`] gave already has an account.
+    pub async fn is_registered(&self, invited: &Employee) -> Outcome<bool> {
+        let Some(email) = &invited.email else { return Ok(false) };
+        Ok(self.account_with_email(email).await?.is_some())
+    }
+
     /// With a password, makes an account under the roster's address. Without, binds the number to the caller's.
     pub async fn accept_invitation(
         &self,

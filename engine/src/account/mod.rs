@@ -62,7 +62,7 @@ impl Engine {
         let returning = self.store.select::<CardReturn>("WHERE due_at IS NOT NULL AND account = $1", &own).await?;
         if !(paying.is_empty() && returning.is_empty()) {
             return Err(
-                Fault::new("처리 중인 카드 결제가 있습니다.", "A card payment is still being settled.").at("account")
+                Fault::new("처리 중인 카드 결제가 있습니다. 열기만 하고 결제하지 않은 창은 한두 시간 뒤에 정리됩니다.", "A card payment is still being settled. A window that was opened and not paid lapses in an hour or two.").at("account")
             );
         }
         let employees = self.store.select::<Employee>("WHERE account = $1", &own).await?;

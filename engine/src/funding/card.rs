@@ -90,6 +90,11 @@ impl Engine {
             Err(failure) => {
                 let refusal = match &failure {
                     Failure::Unknown(_) => Code::Busy.into(),
+                    Failure::Refused(code) if &**code == "BELOW_MINIMUM_AMOUNT" => Fault::new(
+                        "카드로 결제하기에는 너무 적은 금액입니다. ‘내 티켓’에서 먼저 충전해 주세요.",
+                        "This is too little for a card. Top up under My tickets first.",
+                    )
+                    .at("amount"),
                     Failure::Refused(code) => Fault::new(
                         format!("결제사가 이 결제를 받지 않았습니다 ({code})."),
                         format!("The card gateway did not accept this payment ({code})."),

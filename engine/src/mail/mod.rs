@@ -61,7 +61,7 @@ impl Engine {
     }
 
     async fn deliver(&self, round: &Round<'_>, letter: &Letter) -> Outcome<Delivery> {
-        let Some(reader) = self.reader(&letter.recipient).await? else { return Ok(Delivery::Done) };
+        let Some(reader) = self.reader(letter).await? else { return Ok(Delivery::Done) };
         Ok(round.send(letter, &reader.address, self.word(&letter.topic, reader.lang).await?).await)
     }
 }

@@ -20,6 +20,7 @@ pub struct Outbox {
 
 #[derive(Clone, Debug)]
 pub struct Stuck {
+    /// `None` when the letter is no longer needed.
     pub address: Option<Text>,
     pub subject: String,
     pub error: Text,
@@ -37,7 +38,7 @@ impl Engine {
         for letter in self.store.select::<Letter>("WHERE last_error IS NOT NULL ORDER BY id DESC LIMIT 50", &[]).await?
         {
             stuck.push(Stuck {
-                address: self.reader(&letter.recipient).await?.map(|reader| reader.address),
+                address: self.reader(&letter).await?.map(|reader| reader.address),
                 subject: self
                     .word(&letter.topic, Some(caller.lang))
                     .await

@@ -1,9 +1,9 @@
 //! Where a letter goes and in which language, as they stand when it is sent.
 
 use usher_domain::{
-    Lang, Text,
+    Code, Lang, Text,
     account::{Account, Employee},
-    mail::Recipient,
+    mail::{Letter, Recipient, Topic},
 };
 
 use crate::{Engine, Outcome};
@@ -15,9 +15,13 @@ pub(super) struct Reader {
 }
 
 impl Engine {
-    /// `None` for someone with no address: an account from another site, or an erased one.
-    pub(super) async fn reader(&self, recipient: &Recipient) -> Outcome<Option<Reader>> {
-        let (account, at_work) = match recipient {
+    /// `None` when the letter's link has died, or for someone with no address: an account from another site, or an
+    /// erased one.
+    pub(super) async fn reader(&self, letter: &Letter) -> Outcome<Option<Reader>> {
+        if self.has_dead_link(&letter.topic).await? {
+            return Ok(None);
+        }
+        let (account, at_work) = match &letter.recipient {
             Recipient::Account { account } => (Some(*account), None),
             Recipient::Employee { trainee } => match self.store.get::<Employee>(trainee.clone()).await? {
                 Some(employee) if employee.active => (employee.account, employee.email),
@@ -28,5 +32,19 @@ impl Engine {
         let account = self.store.index::<Account>(account).await?.into_values().next();
         let lang = account.as_ref().map(|account| account.lang);
         Ok(at_work.or(account.and_then(|account| account.email)).map(|address| Reader { address, lang }))
+    }
+
+    async fn has_dead_link(&self, topic: &Topic) -> Outcome<bool> {
+        let secret = |url: &str| url.rsplit('/').next().unwrap_or_default().to_owned();
+        let found = match topic {
+            Topic::Invitation { url } => self.invitation(&secret(url)).await.map(drop),
+            Topic::PasswordReset { url } | Topic::Appointment { url } => {
+                self.reset_address(&secret(url)).await.map(drop)
+            }
+            _ => Ok(()),
+        };
+        found
+            .map(|()| false)
+            .or_else(|refusal| if refusal.code == Code::ResourceNotFound { Ok(true) } else { Err(refusal) })
     }
 }

@@ -36,11 +36,14 @@ impl Engine {
 
     async fn word_in(&self, topic: &Topic, lang: Lang) -> Outcome<Words> {
         let Matter { name, details } = match topic {
-            Topic::Verification { url } | Topic::PasswordReset { url } | Topic::Invitation { url } => {
-                Matter { name: None, details: url.to_string() }
-            }
+            Topic::Verification { url }
+            | Topic::PasswordReset { url }
+            | Topic::Appointment { url }
+            | Topic::Invitation { url } => Matter { name: None, details: url.to_string() },
             Topic::Receipt { reservation } => self.receipt(&self.order(&Caller::operator(), *reservation).await?, lang),
-            Topic::DateMoved { date } | Topic::DateCanceled { date } => self.date_matter(*date).await?,
+            Topic::DateMoved { date } | Topic::NewVenue { date } | Topic::DateCanceled { date } => {
+                self.date_matter(*date).await?
+            }
             Topic::Promotion { lecture } | Topic::LectureMoved { lecture } | Topic::LectureCalledOff { lecture } => {
                 self.lecture_matter(*lecture).await?
             }
@@ -80,7 +83,7 @@ impl Engine {
         let (lecture, text) = (self.store.get::<Lecture>(id).await?, self.store.get::<LectureText>(id).await?);
         let (Lecture { name, starts_at, .. }, text) = lecture.zip(text).ok_or(Code::ResourceNotFound)?;
         let (when, site) = (local_time(starts_at, &self.zone), &self.site.public_url);
-        let details = format!("{name}\n{}\n{when}\n{}\n\n{site}/lectures", text.trainer, text.location);
+        let details = format!("{name}\n{}\n{when}\n{}\n\n{site}/lectures/{id}", text.trainer, text.location);
         Ok(Matter { name: Some(name.to_string()), details })
     }
 }
@@ -113,6 +116,16 @@ fn opening(topic: &Topic) -> [(&'static str, &'static str); 2] {
                 "Open this link to set a new password. It works once. If you did not expect it, ignore it.",
             ),
         ],
+        Topic::Appointment { .. } => [
+            (
+                "운영진 초대",
+                "주최자가 이 주소를 운영진에 추가했습니다. 하루 안에 아래 링크에서 비밀번호를 정하면 관리 화면을 쓸 수 있습니다.",
+            ),
+            (
+                "You are on the staff",
+                "An organiser has added this address to the staff. Open this link within a day, and choose a password for the console.",
+            ),
+        ],
         Topic::Invitation { .. } => [
             ("강연 신청 초대", "아래 링크에서 사번을 계정에 연결하면 강연을 신청할 수 있습니다. 본인만 사용해 주세요."),
             (
@@ -125,8 +138,8 @@ fn opening(topic: &Topic) -> [(&'static str, &'static str); 2] {
             ("You have a place", "A place came free, and it is yours. If you cannot come, please cancel."),
         ],
         Topic::LectureMoved { .. } => [
-            ("강연 일정 변경", "신청하신 강연의 일정이 아래와 같이 바뀌었습니다."),
-            ("New time", "A lecture that you applied for has moved to the time below."),
+            ("강연 일정 변경", "신청하신 강연의 일시나 장소가 아래와 같이 바뀌었습니다."),
+            ("New time or place", "A lecture that you applied for has moved, as below."),
         ],
         Topic::LectureCalledOff { .. } => [
             ("강연 취소", "신청하신 강연이 취소되었습니다."),
@@ -141,6 +154,10 @@ fn opening(topic: &Topic) -> [(&'static str, &'static str); 2] {
                 "New date",
                 "The concert has moved to the time below. Your tickets stay valid, and until it begins you can have them refunded in full.",
             ),
+        ],
+        Topic::NewVenue { .. } => [
+            ("공연 장소 변경", "공연 장소가 아래와 같이 바뀌었습니다. 티켓은 그대로 유효합니다."),
+            ("New venue", "The concert's venue has changed, as below. Your tickets stay valid."),
         ],
         Topic::DateCanceled { .. } => [
             ("공연 취소", "공연이 취소되었습니다. 티켓 금액은 전액 지갑으로 환불됩니다."),

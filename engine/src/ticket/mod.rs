@@ -6,7 +6,7 @@ pub use door::{Attendee, FOUND_AT_THE_DOOR};
 use usher_domain::{
     AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
     account::Account,
-    seating::Reservation,
+    seating::{Hall, Reservation, SeatState},
     ticket::{self, Order, Receipt, Refund, Ticket},
     wallet::Entry,
 };
@@ -43,6 +43,20 @@ impl Engine {
         let reservation = self.store.get::<Reservation>(id).await?.ok_or(Code::ResourceNotFound)?;
         caller.may_see(reservation.account)?;
         Ok(self.as_orders(&[reservation]).await?.pop().ok_or(Code::ResourceNotFound)?)
+    }
+
+    /// The caller's paid order for the first date that starts after `since`.
+    pub async fn next_order(&self, caller: &Caller, since: Instant) -> Outcome<Option<Order>> {
+        let account = caller.account()?;
+        let owned = |hall: &Hall| {
+            let mut seats = hall.of(account).iter().filter_map(|&number| hall.get(number));
+            Some((hall.date.starts_at, seats.find(|seat| seat.state == SeatState::Sold)?.reservation?))
+        };
+        let next = self.views().shows.values().flat_map(|show| show.open_halls(since)).filter_map(owned).min();
+        match next {
+            Some((_, id)) => self.order(caller, id).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// When an order was paid, if it was, and how much of that has been refunded.

@@ -57,6 +57,10 @@ async fn about(smtp: &StandIn, subject: &str) -> Vec<Message> {
     all.into_iter().filter(|message| message.subject.contains(subject)).collect()
 }
 
+fn employee(number: &str, address: &str) -> RosterRow {
+    RosterRow { trainee: number.into(), name: "직원".into(), email: address.into() }
+}
+
 fn secret_in(message: &Message) -> String {
     message.text.trim().rsplit('/').next().unwrap().into()
 }
@@ -149,7 +153,7 @@ on_both! {
 
     async fn employees_hear_of_an_invitation_a_place_a_move_and_a_calling_off(site) {
         let (smtp, lecture) = (site.mail_server().await, site.talk(1, json!({})).await);
-        let row = |number: &str| RosterRow { trainee: number.into(), name: "직원".into(), email: format!("{number}@example.org").into() };
+        let row = |number: &str| employee(number, &format!("{number}@example.org"));
         site.import_employees(&site.boss, vec![row("a"), row("b"), row("c")]).await.unwrap();
         for number in ["a", "b", "c"] {
             site.join_waitlist(&site.boss, lecture, number.into()).await.unwrap();
@@ -181,6 +185,38 @@ on_both! {
         assert_eq!(words(&moved.subject.replace('\u{2060}', "")), words(&format!("공연 일정 변경: {name}")));
         assert!(moved.to.len() == 1 && !moved.headers.contains(&"bcc".into()), "{moved:?}");
         assert!(moved.text.contains("2027-04-11 12:00"), "{moved:?}");
+    }
+
+    async fn a_new_venue_or_room_is_told_and_a_new_price_or_speaker_is_not(site) {
+        let (smtp, show, lecture) = (site.mail_server().await, site.show(json!({})).await, site.talk(1, json!({})).await);
+        let [buyer] = site.buyers(&show, PRICE).await;
+        site.address_everyone().await;
+        site.buy(&buyer, show.dates[0], &[1]).await;
+        site.import_employees(&site.boss, vec![employee("a", "a@example.org")]).await.unwrap();
+        site.apply_for(&site.boss, lecture, "a".into()).await.unwrap();
+        for (date, talk) in [(json!({"price": 1}), json!({"trainer": "Io"})), (json!({"venue": "새 극장"}), json!({"location": "5층"}))] {
+            site.edit_date(&site.boss, show.dates[0], form(date)).await.unwrap();
+            site.edit_lecture(&site.boss, lecture, form(talk), site.zone()).await.unwrap();
+        }
+        site.pass(0).await;
+        for (subject, part) in [("공연 장소 변경", "새 극장".to_owned()), ("New time or place", format!("/lectures/{lecture}\n"))] {
+            let [letter] = &about(&smtp, subject).await[..] else { panic!("{subject} is sent once") };
+            assert!(letter.text.replace('\r', "").contains(&part), "{letter:?}");
+        }
+    }
+
+    async fn an_invitation_that_bounced_is_not_sent_again_to_the_corrected_address(site) {
+        let smtp = site.mail_server().await;
+        for address in ["nobody@example.org", "somebody@example.org"] {
+            site.import_employees(&site.boss, vec![employee("a", address)]).await.unwrap();
+            site.pass(0).await;
+        }
+        assert_eq!(site.outbox(&site.boss).await.unwrap().stuck[0].address, None);
+        site.retry_mail(&site.boss).await.unwrap();
+        site.pass(0).await;
+        let [letter] = &about(&smtp, "").await[..] else { panic!("only the live link is sent") };
+        site.invitation(&secret_in(letter)).await.unwrap();
+        assert_eq!(site.backlog().await, (0, 0));
     }
 
     async fn a_refused_address_is_given_up_at_once_and_a_wrong_password_only_after_days(site) {

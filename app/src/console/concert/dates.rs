@@ -68,7 +68,7 @@ pub async fn add(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
 }
 
 fn new_page(desk: &Desk, form: &Form) -> Reply {
-    desk.page("/dates", form, [date_form(desk, desk.lang.pick("새 회차", "New date"), form)])
+    desk.page("/dates", form, [date_form(desk, desk.lang.pick("새 회차", "New date"), form, true)])
 }
 
 pub async fn edit(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
@@ -116,7 +116,7 @@ async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     let consequence = format!("{consequence} {}", who_is_told(desk.visit));
     let choices = all([exports(&desk.path("/attendees"), lang), button]);
     let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, choices);
-    desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form), cancel])
+    desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form, false), cancel])
 }
 
 async fn sold(desk: &Desk<'_>, date: DateId) -> Result<u32, Refusal> {
@@ -134,11 +134,13 @@ fn read(form: &Form, checks: &mut Checks) -> DateForm {
     DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), price: None, sections }
 }
 
-fn date_form(desk: &Desk, title: &str, form: &Form) -> Html {
+fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
     let lang = desk.lang;
+    let told = [lang.pick("바꿀 때: ", "If you change it: "), who_is_told(desk.visit)].concat();
+    let venue = form.field("venue", lang.pick("장소", "Venue")).required();
     let place = fields([
         form.field("startsAt", lang.pick("시작", "Start")).hint(desk.zone.name()).required().input("datetime-local"),
-        form.field("venue", lang.pick("장소", "Venue")).required().text(),
+        if is_new { venue } else { venue.hint(&told) }.text(),
     ]);
     let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
     let agree = moving.then(|| {

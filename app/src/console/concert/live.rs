@@ -106,9 +106,6 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
     let limit = grouped(concert.queue.active_limit);
     let status = row([
         state(desk.visit, &concert.summary, &desk.zone),
-        all(concert.paused.then(|| {
-            view! { <span id="paused" class="badge warn">{lang.pick("일시 중지됨", "Paused")}</span> }.html()
-        })),
         // With no date on sale none are left, which would read as a sell-out.
         all((concert.summary.open_date_count > 0).then(|| hint(&text::seats_left(concert.summary.seats_left, lang)))),
         hint(&lang.pick(format!("동시 입장 {limit}명까지"), format!("Up to {limit} inside"))),
@@ -119,7 +116,7 @@ async fn board(desk: &Desk<'_>) -> Result<Html, Refusal> {
         view! { <p id="told" class="hint">{told}</p> }
     });
     Ok(view! {
-        {status}
+        <div id=concert.summary.paused.then_some("paused")>{status}</div>
         {notice}
         <div class="figures">{charts}</div>
         {hint(&lang.pick(format!("그래프는 최근 {minutes}분입니다."), format!("The charts show the last {minutes} min.")))}

@@ -68,6 +68,7 @@ fn state(visit: &Visit, concert: &ConcertRow, zone: &Zone) -> Html {
     let (tone, korean, english) = match concert {
         ConcertRow { published: false, .. } => (Tone::Warn, "초안", "Draft"),
         ConcertRow { open_date_count: 0, .. } => (Tone::Plain, "종료", "Over"),
+        ConcertRow { paused: true, .. } => (Tone::Warn, "일시 중지됨", "Paused"),
         ConcertRow { seats_left: 0, .. } => (Tone::Info, "매진", "Sold out"),
         _ if concert.opens_later(visit.engine.now()) => {
             let when = concert.opens_at().map(|at| time::short(at, zone)).unwrap_or_default();

@@ -81,7 +81,9 @@ fn chosen(date: &DateRow, form: &Form) -> Result<Vec<i64>, Refusal> {
     let numbers: BTreeSet<u32> = match date.sections.iter().find(|one| one.section.to_string() == form.text("section"))
     {
         Some(section) => {
-            let (rows, seats) = (list("rows", section.rows, true), list("seats", section.seats_per_row, false));
+            // A gift is hard to take back, so a forgotten field does not give away whole rows.
+            let is_gift = form.text("do") == "give";
+            let (rows, seats) = (list("rows", section.rows, true), list("seats", section.seats_per_row, is_gift));
             let along = || (1..=section.seats_per_row).filter(|seat| seats.is_empty() || seats.contains(seat));
             rows.iter().flat_map(|&row| along().map(move |seat| before_row(section, row) + seat)).collect()
         }
@@ -146,16 +148,11 @@ fn controls(date: &DateRow, form: &Form, lang: Lang) -> Html {
             submit("block", lang.pick("판매에서 제외", "Block"), "primary"),
             submit("release", lang.pick("다시 판매", "Release"), ""),
         ]),
-        view! {
-            <div class="row end">
-                <div class="grow">{guest.autocomplete("off").text()}</div>
-                {submit("give", lang.pick("초대권으로 주기", "Give away"), "")}
-            </div>
-        }
-        .html(),
+        guest.autocomplete("off").text(),
+        row([submit("give", lang.pick("초대권으로 주기", "Give away"), "")]),
         hint(lang.pick(
-            "빈 좌석과 판매에서 제외한 좌석을 무료로 줄 수 있습니다.",
-            "Free and blocked seats can be given away, at no charge.",
+            "빈 좌석과 판매에서 제외한 좌석을 무료로 줄 수 있습니다. 좌석 칸은 꼭 채워야 합니다.",
+            "Free and blocked seats can be given away, at no charge. Name the seats, even for whole rows.",
         )),
     ])
 }

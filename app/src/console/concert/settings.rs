@@ -84,8 +84,8 @@ pub fn read(form: &Form, checks: &mut Checks) -> ConcertForm {
 
 pub fn about(form: &Form, lang: Lang) -> Html {
     let zone = form.field("zoneId", lang.pick("공연장의 시간대", "The venue's time zone")).hint(lang.pick(
-        "예: Asia/Seoul. 이 공연의 모든 시각은 이 시간대로 입력하고 표시합니다.",
-        "Such as Asia/Seoul. Every time of this concert is typed and shown in it.",
+        "예: Asia/Seoul. 이 공연의 모든 시각은 이 시간대로 입력하고 표시합니다. 저장한 뒤에 바꾸면 회차 시각을 다시 확인하세요.",
+        "Such as Asia/Seoul. Every time of this concert is typed and shown in it. If you change it once saved, check the times of the dates.",
     ));
     let names = fields([
         form.field("name", lang.pick("공연 이름", "Concert name")).required().text(),

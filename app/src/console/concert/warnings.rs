@@ -75,15 +75,15 @@ impl Desk<'_> {
     fn hurried(&self) -> Option<String> {
         let (lang, queue) = (self.lang, self.concert.queue);
         let spans = [
-            (Some(self.concert.hold_seconds), lang.pick("결제할", "to pay")),
-            (Some(queue.token_seconds), lang.pick("한 차례에 쓸", "for their whole turn")),
-            (queue.idle_seconds, lang.pick("차례에 응답할", "to answer their call")),
+            (Some(self.concert.hold_seconds), lang.pick("결제 제한 시간", "Time to pay")),
+            (Some(queue.token_seconds), lang.pick("차례 유지 시간", "Length of a turn")),
+            (queue.idle_seconds, lang.pick("자리 비움 기준", "Idle time")),
         ];
         let is_short = |(seconds, what): (Option<u32>, _)| Some((seconds.filter(|&n| n < HURRIED_SECONDS)?, what));
         let (seconds, what) = spans.into_iter().find_map(is_short)?;
         Some(lang.pick(
-            format!("{what} 시간이 {seconds}초뿐입니다. 이 설정의 단위는 분이 아니라 초입니다."),
-            format!("Buyers have only {seconds} s {what}. The setting is in seconds, not minutes."),
+            format!("‘{what}’이 {seconds}초뿐입니다. 이 설정의 단위는 분이 아니라 초입니다."),
+            format!("“{what}” is only {seconds} s. The setting is in seconds, not minutes."),
         ))
     }
 

@@ -27,7 +27,10 @@ pub async fn change(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Repl
     let (engine, caller) = (&visit.engine, &visit.caller);
     caller.lecture_organiser()?;
     let (typed, listed) = (Text::from(form.text("traineeId").trim()), Text::from(form.text("who")));
-    let is_known = engine.employees_numbered(caller, vec![typed.clone()]).await.is_ok_and(|known| !known.is_empty());
+    let is_known = engine
+        .employees_numbered(caller, vec![typed.clone()])
+        .await
+        .is_ok_and(|known| known.values().any(|employee| employee.active));
     let outcome = match form.text("do") {
         "apply" => engine.apply_for(caller, id, typed).await.map(|()| "signed-up"),
         "wait" => {

@@ -51,7 +51,10 @@ async fn import(visit: &Visit, body: Multipart) -> Result<Html, Refusal> {
         format!("{total}명을 가져왔습니다. 새 직원 {added}명, 변경 {changed}명."),
         format!("Imported {total}: {added} new, {changed} changed."),
     );
-    Ok(all([ui::notice(Tone::Good, &summary), invitations(visit, employees).await?]))
+    Ok(all([
+        ui::notice(Tone::Good, &summary),
+        invitations(visit, employees, preview.added + preview.changed == 0).await?,
+    ]))
 }
 
 /// The file, and whether it is one that came back from the warning.
@@ -101,11 +104,12 @@ fn second_look(warning: &Fault, file: &[u8], lang: Lang) -> Html {
     ])
 }
 
-/// Only digests of the links are stored, so their file is part of this page.
-async fn invitations(visit: &Visit, mut employees: Vec<Invited>) -> Result<Html, Refusal> {
+/// Only digests of the links are stored, so their file is part of this page. A repeated import mails nobody, and is
+/// the way to fresh links for all who have not joined.
+async fn invitations(visit: &Visit, mut employees: Vec<Invited>, is_repeat: bool) -> Result<Html, Refusal> {
     let lang = visit.lang;
     employees.retain(|employee| employee.invitation_url.is_some());
-    if visit.engine.site().sends_mail {
+    if visit.engine.site().sends_mail && !is_repeat {
         return Ok(hint(
             lang.pick("새 주소마다 초대 메일을 보냅니다.", "Each new address is being mailed its invitation."),
         ));
@@ -119,8 +123,8 @@ async fn invitations(visit: &Visit, mut employees: Vec<Invited>) -> Result<Html,
     });
     let links = table(lang.pick(["이름", "사번", "링크"], ["Name", "Employee number", "Link"]), rows, "");
     let note = lang.pick(
-        format!("메일 서버가 없으니 각자에게 링크를 전달해 주세요. 이 페이지를 떠나면 다시 볼 수 없습니다. 아래에는 {LINKS_SHOWN}명까지, 파일에는 모두 있습니다."),
-        format!("No mail server is set, so pass each link on. They are shown only now: up to {LINKS_SHOWN} below, and all in the file."),
+        format!("초대 메일을 보내지 않았으니 각자에게 링크를 전달해 주세요. 이 페이지를 떠나면 다시 볼 수 없습니다. 아래에는 {LINKS_SHOWN}명까지, 파일에는 모두 있습니다."),
+        format!("No invitation is mailed, so pass each link on. They are shown only now: up to {LINKS_SHOWN} below, and all in the file."),
     );
     let file = visit.engine.export_invitations(lang, employees).await?;
     let href = format!("data:{};base64,{}", file.content_type, BASE64_STANDARD.encode(file.bytes));

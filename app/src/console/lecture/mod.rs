@@ -109,8 +109,9 @@ fn edit_page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
         ),
         act("call-off", &[], lang.pick("강연 취소 확정", "Call off the lecture"), "danger"),
     );
-    let told = [lang.pick("시작을 옮기거나 강연을 취소할 때: ", "If you move it or call it off: "), who_is_told(visit)]
-        .concat();
+    let told =
+        [lang.pick("일시나 장소를 바꾸거나 강연을 취소할 때: ", "If you move it or call it off: "), who_is_told(visit)]
+            .concat();
     let back = ui::back(&path(id), lang.pick("신청자", "Applicants"));
     frame(visit, title, form, all([back, heading(title, None), hint(&told), lecture_form(visit, form), call_off]))
 }

@@ -1,14 +1,15 @@
 //! The employees on the roster: finding them, deactivating leavers and reissuing invitations.
 
+use leptos::prelude::*;
 use usher_domain::account::Employee;
 use usher_domain::{Code, Lang, Text};
 
 use crate::console::draft::is_repeat;
 use crate::console::frame::{REPEATED, frame};
-use crate::console::widgets::{all, button, heading, over, row, search, secret, table, text};
+use crate::console::widgets::{all, also_mailed, button, heading, over, row, search, secret, table, text};
 use crate::page::{Reply, Visit, redirect, with_query};
 use crate::ui::action::{act, confirm, done};
-use crate::ui::{self, Form, Html, Tone};
+use crate::ui::{self, Form, Html, ToHtml, Tone};
 
 const PATH: &str = "/admin/roster";
 const ROWS_A_PAGE: usize = 50;
@@ -27,11 +28,14 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
                 format!("{}님의 새 초대 링크입니다. 30일 동안 한 번 쓸 수 있습니다.", invited.name),
                 format!("The new invitation for {}. It works once, for 30 days.", invited.name),
             );
+            let explanation = explanation + if invited.email.is_some() { also_mailed(&visit) } else { "" };
             page(&visit, &form, invited.invitation_url.map(|link| secret(&explanation, &link))).await
         }
         action @ ("activate" | "deactivate") => {
-            visit.engine.set_employee_active(&visit.caller, who, action == "activate").await?;
-            redirect(with_query(PATH, &[("q", &visit.asked("q")), ("after", &visit.asked("after")), ("done", "saved")]))
+            visit.engine.set_employee_active(&visit.caller, who.clone(), action == "activate").await?;
+            let page =
+                with_query(PATH, &[("q", &visit.asked("q")), ("after", &visit.asked("after")), ("done", "saved")]);
+            redirect(format!("{page}#{}", anchor(&who)))
         }
         _ => Err(Code::InvalidRequest.into()),
     }
@@ -55,6 +59,11 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
         row(first.into_iter().chain(next)),
     ];
     frame(visit, title, form, all(content))
+}
+
+/// So that a change far down the list comes back to its row.
+fn anchor(trainee: &str) -> String {
+    format!("employee-{}", &usher_domain::secret::digest(trainee)[..12])
 }
 
 fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
@@ -85,6 +94,9 @@ fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
         true => row([deactivate, reissue]),
         false => button("activate", lang.pick("다시 활성화", "Reactivate"), "compact"),
     };
-    let name = over(text(&employee.name), employee.email.as_deref().unwrap_or_default());
+    let name = over(
+        view! { <span id=anchor(&employee.trainee)>{&*employee.name}</span> }.html(),
+        employee.email.as_deref().unwrap_or_default(),
+    );
     [name, text(&employee.trainee), ui::badge(tone, lang.pick(korean, english)), actions]
 }
