@@ -43,7 +43,7 @@ test("the journal says what a correction changed, and nothing else", async ({ pa
   const changes = (what: string) => row(page, what).locator("td:nth-child(2) p");
   await expect(changes("Changed a concert")).toHaveText([
     "Description: rewritten",
-    "The sale opens: none → 2090-05-01 20:00",
+    "The sale opens: none → 2090-05-01 20:00 (Asia/Seoul)",
     "Time to pay (s): 300 → 600",
     "Idle time (s): 180 → none",
   ]);
@@ -138,6 +138,17 @@ test("reloading a page that shows a secret makes no second one", async ({ page, 
   await page.reload();
   await said(page, "nothing new was made");
   expect((await fetch(reset)).status).toBe(200);
+});
+
+test("adding a colleague again does not change their role", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  await usher.api("POST", "/admin/staff", { body: { email: "colleague@example.com", name: "Test Colleague", role: "ORGANISER" } });
+  await link(page, "Staff").click();
+  await fill(page, { Name: "Test Colleague", "E-mail": "Colleague@example.com" });
+  await button(page, "Add to the staff").click();
+  await expect(page.getByLabel("E-mail")).toHaveAccessibleDescription(/on the staff already/);
+  await expect(page.getByLabel("Test Colleague: role")).toHaveValue("organiser");
 });
 
 test("a member is given a role on their own page, and stays signed in", async ({ page, usher, open }) => {

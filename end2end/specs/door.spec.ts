@@ -101,17 +101,20 @@ test("a long name fits the phone", async ({ page: organiser, usher, open }) => {
   await inspect(page, "door-long-name");
 });
 
-test("a yes whose reply was lost is a yes again", async ({ page, usher, expectedErrors }) => {
+test("a yes whose reply was lost is a yes again, also after another guest", async ({ page, usher, expectedErrors }) => {
   expectedErrors.push(/net::ERR_FAILED/);
   await setUp(page, usher);
   const concert = await usher.concert();
-  const [{ code }] = (await purchase(usher, concert, "Test Buyer", 1)).tickets;
+  const [{ code }, other] = (await purchase(usher, concert, "Test Buyer", 1, 2)).tickets;
   await page.goto(`/admin/door/${concert.dates[0].dateId}`);
   await page.route("**/admin/door/*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await enter(page, code);
   await verdict(page, "neither", /Not checked/);
-  await button(page, "Check").click();
-  await verdict(page, "yes", /Let in/);
+  await enter(page, other.code);
+  await verdict(page, "yes", /seat 2/);
+  await enter(page, code);
+  await verdict(page, "yes", /seat 1/);
+  await expect(page.locator("#missed")).toBeHidden();
 });
 
 test("a code that is scanned before the last is answered gets its own answer", async ({ page, usher }) => {
@@ -126,9 +129,9 @@ test("a code that is scanned before the last is answered gets its own answer", a
   await page.keyboard.type(`${one.code}\n${two.code}\n${two.code}\n`);
   await expect(page.locator("#answer")).toHaveText("Checking…");
   release();
-  await verdict(page, "yes", /seat 1/);
-  await verdict(page, "yes", /seat 2/);
   await verdict(page, "no", /Already used.*seat 2/);
+  await button(page, "How many are in?").click();
+  await verdict(page, "neither", /^2 \/ 2/);
 });
 
 test("a scanner needs no tap on the field and types over a code that failed, and a cancelled date says so", async ({ page, usher, expectedErrors }) => {
@@ -210,11 +213,12 @@ test("the camera reads a buyer's ticket, once for as long as it stays in sight",
   }
 });
 
-test("a no among quick scans stays on the screen until scanning has paused", async ({ page, usher }) => {
+test("a no among quick scans stays on the screen for a while", async ({ page, usher }) => {
   await setUp(page, usher);
   const concert = await usher.concert();
-  const [one, two, three] = (await purchase(usher, concert, "Test Buyer", 1, 2, 3)).tickets;
+  const [one, two] = (await purchase(usher, concert, "Test Buyer", 1, 2)).tickets;
   await usher.api("POST", `/tickets/${one.ticketId}/refund`);
+  await page.clock.install();
   await page.goto(`/admin/door/${concert.dates[0].dateId}`);
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));
@@ -225,9 +229,7 @@ test("a no among quick scans stays on the screen until scanning has paused", asy
   await verdict(page, "yes", /seat 2/);
   await expect(page.locator("#missed .verdict")).toHaveText([/Refunded.*seat 1/]);
   await inspect(page, "door-missed");
-  await page.clock.setFixedTime(Date.now() + 60_000);
-  await enter(page, three.code);
-  await verdict(page, "yes", /seat 3/);
+  await page.clock.fastForward(15_000);
   await expect(page.locator("#missed")).toBeHidden();
 });
 
@@ -255,7 +257,11 @@ test("codes that were scanned offline are each shown as not checked", async ({ p
     await enter(page, code);
     await verdict(page, "neither", new RegExp(code));
   }
-  await expect(page.locator("#missed .verdict")).toContainText(tickets.slice(0, 2).map(({ code }) => code));
+  await expect(page.locator("#missed .verdict")).toContainText([tickets[1].code, tickets[0].code]);
+  await page.context().setOffline(false);
+  await button(page, "Try again").last().click();
+  await verdict(page, "yes", /seat 1/);
+  await expect(page.locator("#missed .verdict")).toContainText([tickets[2].code, tickets[1].code]);
 });
 
 test("a party's buttons stay in place as each goes in, beside a few letters of the buyer's address", async ({ page: organiser, usher, open }) => {

@@ -166,6 +166,8 @@ test("the console shows mail and card trouble, and sends mail again", async ({ p
     await page.goto("/admin/services");
     await expect(row(page, "buyer@example.org")).toContainText("Confirm your e-mail address", { timeout: 500 });
   }).toPass();
+  await page.goto("/admin");
+  await link(page, "Have a look").click();
   await expect(row(page, "Wrong amount")).toContainText("4999 KRW");
   await inspect(page, "console-services");
   await page.setViewportSize(PHONE.viewport);

@@ -22,19 +22,28 @@ test("a checkout follows the cancellation of its hold, or of its date", async ({
   await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
   await said(page, "This date is cancelled.");
   await expect(button(page, /^Pay /)).toHaveCount(0);
-  await page.goto(grid);
+  await button(page, "Choose seats again").click();
   await expect(page.getByText("No seats are on sale.")).toBeVisible();
+  await expect(page.getByText("You are holding seats.")).toHaveCount(0);
+});
+
+test("a turn that is near its end shows its clock", async ({ usher, open }) => {
+  const page = await open(await usher.account());
+  for (const [tokenSeconds, clocks] of [[1800, []], [200, [/Your turn ends in\s*[23]:/]]] as const) {
+    await goToSeats(page, await usher.concert({ queue: { tokenSeconds } }));
+    await expect(page.getByRole("timer")).toHaveText([...clocks]);
+  }
 });
 
 test("the next date's ticket is first, however long ago it was booked", async ({ usher, open }) => {
   const as = await usher.account({ credit: 1_000_000 });
-  for (let day = 1; day <= 11; day++) {
+  for (let day = 1; day <= 12; day++) {
     const concert = await usher.concert({ name: `Night ${day}`, dates: [{ startsAt: inDays(day), venue: "Lantern Hall", price: 0 }] });
     await (await Rival.join(usher, concert, as)).buy(1);
   }
   const page = await open(as);
   await page.goto("/account");
-  await expect(heading(page, /^Night/)).toHaveText(Array.from({ length: 11 }, (_, index) => `Night ${index + 1}`));
+  await expect(heading(page, /^Night/)).toHaveText(Array.from({ length: 12 }, (_, index) => `Night ${index + 1}`));
   await expect(link(page, "Next page")).toBeVisible();
 });
 

@@ -223,3 +223,13 @@ test("an invitation to an address that has an account asks for no new password",
   await button(invited, "Use this account").click();
   await said(invited, "You are in.");
 });
+
+test("giving up a place in a lecture that is no longer listed says so", async ({ usher, open }) => {
+  const bees = await lecture(usher, "Bees", 5, 20);
+  await usher.api("POST", `/lectures/${bees}/trainees/7`);
+  const page = await open(await usher.account({ traineeId: "7" }));
+  await page.goto(`/lectures/${bees}`);
+  await confirm(page, "Cancel my place", "Give up my place");
+  await expect(heading(page, "My lectures")).toBeVisible();
+  await said(page, "You gave up your place.");
+});

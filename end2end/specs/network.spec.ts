@@ -18,20 +18,37 @@ test("a form that is sent offline stays as it was typed, and goes once the netwo
   await expect(page.locator("#balance")).toHaveText("₩7,000");
 });
 
-test("a refused form keeps its fields through a reload, and Back leads to its page", async ({ usher, open, expectedErrors }) => {
+test("Back after a refused form leads to its page", async ({ usher, open, expectedErrors }) => {
   expectedErrors.push(REFUSED_FORM);
   const page = await open(await usher.account());
   await page.goto("/account?done=top-up");
   await fill(page, { "Top-up amount (won)": "7" });
   await button(page, "Top up").click();
   await said(page, "Please check the marked fields.");
-  await page.reload();
-  await expect(page.getByLabel("Top-up amount")).toHaveValue("7");
   await page.getByRole("link", { name: "Concerts" }).click();
   await expect(heading(page, "What’s on")).toBeVisible();
   await page.goBack();
   await expect(heading(page, "My tickets")).toBeVisible();
   await expect(page).toHaveURL("/account");
+});
+
+test("a refused console form keeps its fields through a reload, and a saved one is not refilled by Back", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  const id = await lecture(usher, "Bees", 1);
+  await page.goto(`/admin/lectures/${id}/edit`);
+  await fill(page, { Title: "Wasps" });
+  await button(page, "Save").click();
+  await said(page, "Saved.");
+  await usher.api("PATCH", `/lectures/${id}`, { body: { name: "Moths" } });
+  await page.goBack();
+  await expect(page.getByLabel("Title")).toHaveValue("Moths");
+
+  await fill(page, { Places: "many" });
+  await button(page, "Save").click();
+  await said(page, "Please check the marked fields.");
+  await page.reload();
+  await expect(page.getByLabel("Places")).toHaveValue("many");
 });
 
 test("a second tap sends nothing", async ({ usher, open }) => {
@@ -66,20 +83,20 @@ test("Back brings again the rows that were added to a form, and saving it twice 
   await said(page, "Another concert has this name and date");
 });
 
-test("a page that comes out of the browser's memory is fetched again, unless it was typed in", async ({ usher, open }) => {
-  const account = await usher.account();
-  const page = await open(account);
-  // Playwright turns that memory off, so the test sends the event that it would.
-  const comeBack = () => page.evaluate(() => void dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true })));
+test("a page out of the browser's memory is fetched again only if a form was sent since", async ({ usher, open }) => {
+  const page = await open(await usher.account());
   await page.goto("/account");
-  await usher.api("POST", `/admin/accounts/${account.userId}/credits`, { body: { amount: 500 } });
-  await comeBack();
-  await expect(page.locator("#balance")).toHaveText("₩500");
-  await page.waitForLoadState();
-  await fill(page, { "Top-up amount (won)": "7,000" });
-  await comeBack();
-  await button(page, "Top up").click();
-  await expect(page.locator("#balance")).toHaveText("₩7,500");
+  // Playwright turns that memory off, so the test sends the events that it would.
+  const reloads = (events: string[]) =>
+    page.evaluate(async (events) => {
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      let isLeaving = false;
+      addEventListener("beforeunload", () => (isLeaving = true));
+      for (const name of events) dispatchEvent(new PageTransitionEvent(name, { persisted: true }));
+      return isLeaving;
+    }, events);
+  expect(await reloads(["pageshow"])).toBe(false);
+  expect(await reloads(["submit", "pageshow"])).toBe(true);
 });
 
 test("a step that opens at the foot of the screen comes into view", async ({ page: first, usher, open }) => {

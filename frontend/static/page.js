@@ -7,6 +7,10 @@ const { offline = "", posted } = /** @type {HTMLElement} */ (document.getElement
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 const notice = Object.assign(document.createElement("p"), { className: "notice bad toast", role: "alert", textContent: offline });
 
+/** The console's forms are long, and worth more as they were typed than as the server has them. */
+const isConsole = (posted ?? location.pathname).startsWith("/admin");
+const madeAt = Date.now();
+
 let sending = false;
 let typedIn = false;
 
@@ -16,10 +20,12 @@ function setSending(isSending) {
   main.setAttribute("aria-busy", String(isSending));
 }
 
-/** Coming back to the reply to a post would be a browser's error page. Until it is left, a reload keeps its fields. */
+/** Coming back to the reply to a post would be a browser's error page. Until this is done, a reload keeps its fields. */
 function leave() {
   if (posted) history.replaceState(null, "", posted);
 }
+
+if (!isConsole) leave();
 
 addEventListener("submit", (event) => {
   // The style spins this button while the page is busy, which an island says for itself.
@@ -35,15 +41,17 @@ addEventListener("submit", (event) => {
   setTimeout(() => setSending(false), PATIENCE_MILLIS);
 });
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("a:not([download], [href^='#'])") && leave());
+addEventListener("submit", () => sessionStorage.setItem("sentAt", String(Date.now())));
 addEventListener("online", () => notice.remove());
 addEventListener("input", () => (typedIn = true));
 
-// A page out of the browser's memory knows nothing of what was done since. One with typing in it is worth more as it
-// is, unless it has live parts, which have stopped.
+// A page out of the browser's memory knows nothing of the forms sent since. Without any it stays, as a ticket must at a
+// door with no signal.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   setSending(false);
-  if (navigator.onLine && (!typedIn || document.querySelector("leptos-island"))) location.reload();
+  const isStale = Number(sessionStorage.getItem("sentAt")) > madeAt;
+  if (isStale && navigator.onLine && !(isConsole && typedIn)) location.reload();
 });
 
 // What opens at the foot of the screen would stay out of sight. The event does not bubble.

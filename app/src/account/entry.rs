@@ -28,7 +28,15 @@ pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
         }
         None => (Tone::Plain, "", ""),
     };
+    let already = visit.caller.known().ok().map(|identity| {
+        let name = &identity.name;
+        ui::notice(
+            Tone::Info,
+            &lang.pick(format!("지금 {name} 님으로 로그인되어 있습니다."), format!("You are signed in as {name}.")),
+        )
+    });
     let fields = view! {
+        {already}
         {(tone != Tone::Plain).then(|| ui::notice(tone, lang.pick(korean, english)))}
         {carried}
         {form.hidden("next")}

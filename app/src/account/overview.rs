@@ -67,12 +67,12 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     })
 }
 
-/// Pages go by the time of booking. Within one, what comes next is first, and the first page has the very next.
+/// Pages go by the time of booking. Within one, what comes next is first, and the first page has all to come.
 async fn coming_first(visit: &Visit, page: &Page<Order>) -> Outcome<Vec<Order>> {
     let (mut orders, since) = (page.contents.clone(), visit.engine.now().plus_seconds(-LATECOMER_SECONDS));
     if page.is_first && page.has_next {
-        let next = visit.engine.next_order(&visit.caller, since).await?;
-        orders.extend(next.filter(|next| page.contents.iter().all(|order| order.key != next.key)));
+        let coming = visit.engine.coming_orders(&visit.caller, since).await?;
+        orders.extend(coming.into_iter().filter(|one| page.contents.iter().all(|order| order.key != one.key)));
     }
     orders.sort_by_key(|order| match order.event.starts_at.into() {
         start if order.state == ReservationState::Paid && since < start => start,

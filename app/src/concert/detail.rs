@@ -7,7 +7,7 @@ use usher_domain::{Code, ConcertId, Instant, Lang};
 use usher_engine::zone::Zone;
 
 use super::{hue, prices, status, terms};
-use crate::live::clock::{Deadline, Opening};
+use crate::live::clock::{Countdown, Deadline};
 use crate::page::{Reply, Visit, with_query};
 use crate::ui::{self, Html, ToHtml, Tone, time};
 use crate::{account, paths};
@@ -87,7 +87,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
     ];
     let countdowns = countdowns.map(|(class, deadline, label)| {
         deadline
-            .map(|deadline| view! { <div class=class><Opening lang deadline label=label.to_owned() /></div> }.html())
+            .map(|deadline| view! { <div class=class><Countdown lang deadline label=label.to_owned() /></div> }.html())
     });
     let once_open = line_opens.or(sale_opens).map(|_| status(summary, Instant(i64::MAX), lang));
     let status = match once_open {
@@ -102,6 +102,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
         "Everyone who is in line when the sale opens gets a place by a draw.",
     );
     let draw = sale_opens.and(concert.shuffle.as_ref()).map(|_| view! { <p class="small until-open">{drawn}</p> });
+    let over = lang.pick("예매할 수 있는 회차가 없습니다.", "No date is still to come.");
     let is_shut = visit.just_did("closed") && (line_opens.is_some() || summary.open_date_count == 0);
     let openings = [
         (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),
@@ -123,6 +124,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
             {is_shut.then(|| view! { <div class=line_opens.map(|_| "until-open")>{ui::notice(Tone::Warn, Code::SaleClosed.message(lang))}</div> })}
             {countdowns}
             {draw}
+            {(summary.open_date_count == 0).then(|| view! { <p class="muted">{over}</p> })}
             {(!openings.is_empty()).then(|| view! { <div class="small">{ui::facts(openings)}</div> })}
             {(summary.open_date_count > 0 && summary.published).then(|| way_in(visit, concert))}
         </section>

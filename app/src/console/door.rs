@@ -160,7 +160,7 @@ impl<'a> Door<'a> {
         let lang = self.lang;
         let action = match ticket.checked_in_at {
             Some(at) => {
-                let entered = format!("✓ {}", time::clock(at, &self.zone));
+                let entered = format!("{} {:.5}", lang.pick("입장함", "Used"), time::clock(at, &self.zone));
                 let first = format!("{} {}", lang.pick("첫 입장", "First entry"), time::stamp(at, &self.zone));
                 confirm(&entered, &first, self.undo_button(ticket.id, &ticket.code, sought))
             }
@@ -238,24 +238,27 @@ impl<'a> Door<'a> {
     fn page(&self, answer: Html) -> Reply {
         let (lang, blank) = (self.lang, Form::new(self.lang));
         let field = blank.field("code", lang.pick("티켓 코드 또는 이름", "Ticket code or name")).autocomplete("off");
-        let lost = lang.pick("서버가 응답하지 않습니다. 다시 시도해 주세요.", "The server did not answer. Try again.");
         let content = view! {
             {ui::back("/admin/door", lang.pick("다른 회차", "Another date"))}
             <div><h1>{&*self.event.name}</h1> <p class="row muted">{when(self.visit, &self.event, &self.zone)}</p></div>
-            <div id="answer" class="stack" aria-live="assertive">
-                {answer}
-                <input type="hidden" name="key" form="entry" value=ui::retry_key() />
-            </div>
-            <section id="missed" class="stack" hidden>
-                <h2>{lang.pick("앞서 통과하지 못한 티켓", "Not let in just before")}</h2>
-            </section>
-            <template id="lost">{verdict("neither lost", lang.pick("확인하지 못함", "Not checked"), &[lost])}</template>
+            <div id="answer" class="stack" aria-live="assertive">{answer}</div>
+            <template id="lost">
+                <div class="verdict neither lost">
+                    <h2>{lang.pick("확인하지 못함", "Not checked")}</h2>
+                    <p>{lang.pick("서버가 응답하지 않습니다.", "The server did not answer.")}</p>
+                    <button class="button compact">{lang.pick("다시 시도", "Try again")}</button>
+                </div>
+            </template>
             <template id="checking"><p class="notice info">{lang.pick("확인 중…", "Checking…")}</p></template>
             {self.camera()}
             <form id="entry" method="post" class="row end">
+                {blank.key()}
                 <div class="grow">{field.required().text()}</div>
                 {submit("find", lang.pick("확인", "Check"), "primary")}
             </form>
+            <section id="missed" class="stack">
+                <h2>{lang.pick("앞서 통과하지 못한 티켓", "Not let in just before")}</h2>
+            </section>
             {act("count", &[], lang.pick("입장 인원 보기", "How many are in?"), "quiet")}
         };
         self.visit.page(&self.event.name).narrow().stylesheet("console.css").script("door.js").render(content.html())
@@ -272,6 +275,7 @@ impl<'a> Door<'a> {
                 <video playsinline muted hidden aria-label=lang.pick("카메라 화면", "What the camera sees")></video>
                 <p class="notice warn" role="alert" hidden>{failed}</p>
                 <button type="button" class="button block" data-stop=lang.pick("카메라 끄기", "Stop the camera")>{lang.pick("카메라로 스캔", "Scan with the camera")}</button>
+                <script type="module" src=asset("camera.js")></script>
             </div>
         }
         .html()

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use leptos::prelude::*;
 use usher_domain::input::Checks;
 use usher_domain::{Caller, Code, Fault, Instant, Lang, Refusal, secret};
 use usher_engine::zone::Zone;
 
 use super::widgets::all;
 use crate::page::Visit;
-use crate::ui::{Form, Html, whole_number};
+use crate::ui::{Form, Html, ToHtml, whole_number};
 
 /// Before a field's name, this names the digest of what the field showed when the page was made.
 const WAS: &str = "was.";
@@ -43,9 +44,13 @@ pub fn correcting<'a>(lang: Lang, shown: impl IntoIterator<Item = (&'a str, Stri
     })
 }
 
-/// The hidden fields of a form made by [`correcting`].
-pub fn memory(form: &Form) -> Html {
-    all(form.pairs().filter(|(name, _)| name.starts_with(WAS)).map(|(name, _)| form.hidden(name)))
+/// A form with the hidden fields that [`correcting`] gave it, if any. After Back a browser would fill it with what was
+/// typed before saving, which would then count as changed again.
+pub fn post_remembering(form: &Form, parts: impl IntoIterator<Item = Html>) -> Html {
+    let memory: Vec<_> =
+        form.pairs().filter(|(name, _)| name.starts_with(WAS)).map(|(name, _)| form.hidden(name)).collect();
+    let refill = (!memory.is_empty()).then_some("off");
+    view! { <form method="post" class="stack" autocomplete=refill>{memory} {all(parts)}</form> }.html()
 }
 
 /// The field's text, unless it is what the page showed.

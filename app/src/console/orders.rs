@@ -1,6 +1,7 @@
 //! Finding an order, and refunding its tickets.
 
 use axum::extract::Path;
+use leptos::prelude::*;
 use usher_domain::seating::Place;
 use usher_domain::ticket::{Order, OrderStatus, TicketRow};
 use usher_domain::{Code, Lang, Refusal, ReservationId, TicketId};
@@ -12,7 +13,7 @@ use super::widgets::{all, card, heading, link, over, paging, search, table, text
 use crate::page::{Reply, Visit, redirect};
 use crate::ticket::{change, payment_facts, seat_name};
 use crate::ui::action::{act, confirm, done};
-use crate::ui::{self, Form, Html, Tone, time};
+use crate::ui::{self, Form, Html, ToHtml, Tone, time};
 
 pub fn path(id: ReservationId) -> String {
     format!("/admin/orders/{id}")
@@ -73,7 +74,7 @@ pub async fn show(visit: Visit, Path(id): Path<ReservationId>) -> Reply {
 
 pub async fn of_ticket(visit: Visit, Path(id): Path<TicketId>) -> Reply {
     visit.caller.organiser()?;
-    redirect(path(visit.engine.order_of_ticket(&visit.caller, id).await?.key))
+    redirect(format!("{}#ticket-{id}", path(visit.engine.order_of_ticket(&visit.caller, id).await?.key)))
 }
 
 pub async fn refund(visit: Visit, Path(id): Path<ReservationId>, form: Form) -> Reply {
@@ -127,7 +128,8 @@ fn ticket_cells(ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [H
         let button = act("refund", &fields, lang.pick("티켓 환불", "Refund the ticket"), "danger");
         confirm(lang.pick("환불", "Refund"), &consequence, button)
     });
-    [over(text(seat_name(seat, lang)), &ticket.code), text(price), state, all(refund)]
+    let name = view! { <span id=format!("ticket-{}", ticket.ticket_id)>{seat_name(seat, lang)}</span> }.html();
+    [over(name, &ticket.code), text(price), state, all(refund)]
 }
 
 fn name(order: &Order, lang: Lang) -> String {

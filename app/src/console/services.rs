@@ -1,14 +1,17 @@
 //! How mail and card payments are going, and what is stuck.
 
-use usher_domain::TopUp;
+use leptos::prelude::*;
 use usher_domain::funding::{CardState, ReturnState};
+use usher_domain::{Refusal, TopUp};
 use usher_engine::{CardTrouble, Outbox};
 
 use super::frame::frame;
 use super::widgets::{all, heading, link, naming_options, over, table, text, titled};
 use crate::page::{Reply, Visit};
 use crate::ui::action::{act, done};
-use crate::ui::{self, Form, Html, Tone, time};
+use crate::ui::{self, Form, Html, ToHtml, Tone, time};
+
+const ALARM_DAYS: i64 = 7;
 
 pub async fn show(visit: Visit) -> Reply {
     let (lang, engine) = (visit.lang, &visit.engine);
@@ -20,6 +23,23 @@ pub async fn show(visit: Visit) -> Reply {
         titled(lang.pick("카드 결제", "Card payments"), [cards(&visit, &troubles)]),
     ];
     frame(&visit, title, &Form::new(lang), all(content))
+}
+
+/// For the console's first page, as nobody visits this one unprompted.
+pub async fn alarm(visit: &Visit) -> Result<Option<Html>, Refusal> {
+    let (lang, engine) = (visit.lang, &visit.engine);
+    let (outbox, troubles) = tokio::try_join!(engine.outbox(&visit.caller), engine.card_troubles(&visit.caller))?;
+    let is_stuck = outbox.stuck.iter().any(|letter| letter.next_attempt.is_some());
+    // Usher does not learn when a wrong amount is cancelled at Toss, so that alarm has to lapse.
+    let is_open = |trouble: &CardTrouble| {
+        matches!(trouble.payment, CardState::Confirming | CardState::Disputed)
+            && engine.now() < trouble.at.plus_days(ALARM_DAYS)
+    };
+    Ok((is_stuck || troubles.iter().any(is_open)).then(|| {
+        let warning = lang.pick("메일이나 카드 결제에 문제가 있습니다. ", "Mail or a card payment is in trouble. ");
+        view! { <p class="notice warn">{warning} {link("/admin/services", lang.pick("확인하기", "Have a look"))}</p> }
+            .html()
+    }))
 }
 
 pub async fn retry(visit: Visit) -> Reply {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use usher_domain::account::{Profile, StaffForm};
-use usher_domain::{Code, Lang, Role};
+use usher_domain::{Code, Fault, Lang, Refusal, Role, input};
 
 use super::draft::{is_repeat, sent_by};
 use super::frame::{REPEATED, frame};
@@ -47,6 +47,13 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     let (engine, caller, role) = (&visit.engine, &visit.caller, role_in(&form)?);
     let outcome = match form.text("do") {
         "add" if is_repeat(&visit, &form).await? => return done("/admin/staff", REPEATED),
+        "add" if is_on_the_staff(&visit, form.text("email")).await? => {
+            let fault = Fault::new(
+                "이미 운영진입니다. 권한은 위에서 바꾸고, 비밀번호 링크는 이름을 눌러 발급하세요.",
+                "They are on the staff already. Change their role above, or follow their name for a password link.",
+            );
+            Err(fault.at("email"))
+        }
         "add" => {
             let (email, name) = (form.text("email").to_owned(), form.text("name").to_owned());
             engine.add_staff(caller, StaffForm { email, name, role }).await
@@ -58,16 +65,22 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     match outcome {
         Ok(None) => done("/admin/staff", "saved"),
         Ok(Some(link)) => {
-            let who = format!("{} ({})", form.text("name").trim(), role_name(role, visit.lang));
+            let (who, role) = (form.text("name").trim(), role_name(role, visit.lang));
             let explanation = visit.lang.pick(
-                format!("{who} 님을 추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다."),
-                format!("Added {who}. Pass on this link, where they choose a password. It works once, for a day."),
+                format!("{who} 님({role})을 추가했습니다. 이 링크에서 비밀번호를 정하도록 전달해 주세요. 하루 동안 한 번 쓸 수 있습니다."),
+                format!("Added {who} ({role}). Pass on this link, where they choose a password. It works once, for a day."),
             );
             let explanation = explanation + also_mailed(&visit);
             page(&visit, &Form::new(visit.lang).with("do", "add"), Some(secret(&explanation, &link))).await
         }
         Err(refusal) => page(&visit, &form.refused(refusal)?, None).await,
     }
+}
+
+/// Adding them again would give them whatever role the form happens to show.
+async fn is_on_the_staff(visit: &Visit, typed: &str) -> Result<bool, Refusal> {
+    let Ok(email) = input::email(typed) else { return Ok(false) };
+    Ok(visit.engine.staff(&visit.caller).await?.iter().any(|person| person.email.as_ref() == Some(&email)))
 }
 
 async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {

@@ -57,10 +57,10 @@ pub fn also_mailed(visit: &Visit) -> &'static str {
 /// Whether those whom a change affects will hear of it.
 pub fn who_is_told(visit: &Visit) -> &'static str {
     match visit.engine.site().sends_mail {
-        true => visit.lang.pick("해당하는 분들께 메일로 알립니다.", "Everyone affected is told by mail."),
+        true => visit.lang.pick("일시나 장소를 바꾸거나 취소하면 예약한 분들께 메일로 알립니다.", "Everyone who has booked is mailed about a new time or place, or a cancellation."),
         false => visit.lang.pick(
-            "메일 서버가 없어 아무에게도 알리지 않습니다. 먼저 명단을 내려받아 직접 알려 주세요.",
-            "No mail server is set, so nobody is told. Download the list first, and tell them yourself.",
+            "메일 서버가 없어, 일시나 장소를 바꾸거나 취소해도 알리지 않습니다. 먼저 명단을 내려받아 직접 알려 주세요.",
+            "No mail server is set, so nobody is told of a new time or place, or a cancellation. Download the list first, and tell them yourself.",
         ),
     }
 }

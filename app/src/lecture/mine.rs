@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use usher_domain::lecture::{Enrolment, Lecture};
 use usher_domain::{Code, PageQuery};
 
-use super::one::position_text;
+use super::one::{gave_up, position_text};
 use super::{card, cards, places, tabbed};
 use crate::page::{Reply, Visit};
 use crate::ui::{self, ToHtml, Tone};
@@ -34,6 +34,7 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
         .then(|| view! { <section class="stack"><h2>{lang.pick("대기 중", "Waiting for")}</h2> {cards(awaited, "")}</section> });
     let none = lang.pick("신청한 강연이 없습니다.", "You have no place in a lecture yet.");
     let content = view! {
+        {gave_up(&visit)}
         {awaited}
         <section class="stack">
             <h2>{lang.pick("신청한 강연", "Signed up for")}</h2>

@@ -34,7 +34,7 @@ pub fn places(visit: &Visit, lecture: &Lecture) -> Html {
     let lang = visit.lang;
     match lecture.places_left() {
         _ if lecture.called_off => ui::badge(Tone::Bad, lang.pick("취소됨", "Called off")),
-        _ if lecture.has_begun(visit.engine.now()) => ui::badge(Tone::Plain, lang.pick("신청 종료", "Closed")),
+        _ if lecture.has_begun(visit.engine.now()) => ui::badge(Tone::Plain, lang.pick("시작됨", "Begun")),
         _ if visit.caller.lecture_organiser().is_ok() && !visit.engine.is_announced(lecture) => {
             ui::badge(Tone::Info, lang.pick("공개 전", "Not listed yet"))
         }

@@ -6,13 +6,27 @@ use usher_domain::lecture::LectureDetail;
 use usher_domain::{Code, Lang, LectureId, Refusal};
 
 use super::{explain_forbidden, path, places, when};
-use crate::page::{Reply, Visit, redirect, with_query};
+use crate::page::{Failure, Reply, Visit, redirect, with_query};
 use crate::text::grouped;
 use crate::ui::action::{act, confirm, done};
 use crate::ui::{self, Form, Html, ToHtml, Tone, fresh};
 
 pub async fn show(visit: Visit, Path(id): Path<LectureId>) -> Reply {
-    page(&visit, id, None).await
+    match page(&visit, id, None).await {
+        // A lecture that is not listed yet is gone for someone who has just left it.
+        Err(Failure(refusal)) if refusal.code == Code::ResourceNotFound && gave_up(&visit).is_some() => {
+            done("/lectures/mine", &visit.asked("done"))
+        }
+        reply => reply,
+    }
+}
+
+pub fn gave_up(visit: &Visit) -> Option<Html> {
+    let news = [
+        ("canceled", visit.lang.pick("신청을 취소했습니다.", "You gave up your place.")),
+        ("left", visit.lang.pick("대기를 취소했습니다.", "You left the waitlist.")),
+    ];
+    news.into_iter().find(|(what, _)| visit.just_did(what)).map(|(_, news)| ui::notice(Tone::Good, news))
 }
 
 pub async fn standing(visit: Visit, Path(id): Path<LectureId>) -> Reply {
@@ -57,12 +71,6 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
     });
     // The back button can return to this news after the reader has applied or joined the waitlist again.
     let is_out = !detail.applied && detail.position.is_none() && refusal.is_none();
-    let news = [
-        ("canceled", lang.pick("신청을 취소했습니다.", "You gave up your place.")),
-        ("left", lang.pick("대기를 취소했습니다.", "You left the waitlist.")),
-    ];
-    let gave_up =
-        news.into_iter().find(|(what, _)| is_out && visit.just_did(what)).map(|(_, news)| ui::notice(Tone::Good, news));
     let facts = ui::facts([
         (lang.pick("일시", "When"), when(visit, lecture)),
         (lang.pick("장소", "Where"), text.location.to_string()),
@@ -72,7 +80,7 @@ async fn page(visit: &Visit, id: LectureId, refusal: Option<&Refusal>) -> Reply 
         {ui::back("/lectures", lang.pick("전체 강연", "All lectures"))}
         <h1>{&*lecture.name}</h1>
         {problem.map(|problem| ui::notice(Tone::Bad, problem))}
-        {gave_up}
+        {gave_up(visit).filter(|_| is_out)}
         <div class="card stack">{facts} {fresh::whole(format!("{}/standing", path(id)), panel(visit, &detail), lang)}</div>
         <section class="card stack"><h2>{lang.pick("강연 소개", "About")}</h2> {ui::prose(&text.content)}</section>
     };

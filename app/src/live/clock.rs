@@ -75,10 +75,10 @@ pub async fn server_time() -> Result<i64, Unanswered> {
     Ok(crate::page::Visit::of_call()?.engine.now().0)
 }
 
-/// Counts down to an opening and then goes, on which the page's style shows what has opened. It asks the server for
+/// Counts down and then goes, on which a page's style may show what has opened. It asks the server for
 /// no new page, so a crowd that watches the same countdown does not reload in the same second.
 #[island]
-pub fn Opening(lang: Lang, deadline: Deadline, label: String) -> impl IntoView {
+pub fn Countdown(lang: Lang, deadline: Deadline, label: String) -> impl IntoView {
     let seconds = deadline.run();
     move || (seconds.get() > 0).then(|| timer(label.clone(), seconds.get(), "timer", lang))
 }

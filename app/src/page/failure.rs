@@ -5,6 +5,7 @@ use axum::http::header::{CONTENT_TYPE, RETRY_AFTER};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use leptos::prelude::*;
+use usher_domain::account::Purpose;
 use usher_domain::{Code, Refusal};
 
 use super::{Visit, redirect, with_query};
@@ -77,6 +78,8 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
     });
     let sign_in = (is_dead_link && visit.caller.identity.is_none())
         .then(|| view! { <a class="button primary" href="/sign-in">{lang.pick("로그인", "Sign in")}</a> });
+    let new_link = (is_dead_link && visit.path().starts_with(Purpose::Reset.path()))
+        .then(|| view! { <a class="button" href="/forgot-password">{lang.pick("새 링크 받기", "Get a new link")}</a> });
     let content = view! {
         <div class="card stack waiting">
             <p class="eyebrow">{code.status()}</p>
@@ -84,6 +87,7 @@ pub(super) fn page(visit: &Visit, refusal: &Refusal) -> Response {
             <p class="muted">{detail}</p>
             {retry}
             {other_account}
+            {new_link}
             {sign_in}
             <a class="button" href="/">{lang.pick("처음으로", "Go to the home page")}</a>
         </div>

@@ -6,7 +6,7 @@ use usher_domain::concert::{ConcertDetail, DateRow, SectionRow};
 use usher_domain::{Caller, Code, ConcertId, DateId};
 use usher_engine::Outcome;
 
-use super::{open_hold, venue_and_prices};
+use super::{reminders, venue_and_prices};
 use crate::concert::{Step, step_heading};
 use crate::live::choices::{Choice, Choices};
 use crate::page::{Reply, Visit};
@@ -75,7 +75,7 @@ async fn page(visit: &Visit, id: ConcertId, date: Option<DateId>) -> Reply {
     let layout = (date.is_some() && choices.len() > SECTIONS_IN_A_LIST).then_some("tiles");
     visit.page(title).narrow().render(view! {
         {step_heading(step, &context, title, lang)}
-        {standing.reservation_id.map(|hold| open_hold(hold, None, lang))}
+        {reminders(visit, &standing, &concert)}
         <div class=layout><Choices lang concert=id date choices /></div>
         {way_out}
     })

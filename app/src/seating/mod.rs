@@ -6,12 +6,15 @@ mod seats;
 use axum::Router;
 use axum::routing::get;
 use leptos::prelude::*;
-use usher_domain::concert::DateRow;
+use usher_domain::concert::{ConcertDetail, DateRow};
+use usher_domain::queue::Standing;
 use usher_domain::{Lang, ReservationId};
 
 pub use dates::choices;
 pub use seats::{hold_seats, seat_map};
 
+use crate::live::clock::{Countdown, Deadline};
+use crate::page::Visit;
 use crate::paths;
 use crate::ui::{self, Html, ToHtml};
 
@@ -37,4 +40,16 @@ pub fn open_hold(hold: ReservationId, concert: Option<&str>, lang: Lang) -> Html
         </p>
     }
     .html()
+}
+
+/// What stands above each step of a turn: a hold that awaits payment, and the turn's end once it is near enough to cut
+/// a hold short.
+fn reminders(visit: &Visit, standing: &Standing, concert: &ConcertDetail) -> Html {
+    let lang = visit.lang;
+    let is_near = |deadline: &Deadline| deadline.seconds_left() < concert.hold_seconds * 2;
+    let end = Deadline::ahead(standing.expires_at, visit.engine.now()).filter(is_near).map(|deadline| {
+        let label = lang.pick("내 차례가 끝나기까지", "Your turn ends in").to_owned();
+        view! { <Countdown lang deadline label /> }
+    });
+    view! { {standing.reservation_id.map(|hold| open_hold(hold, None, lang))} {end} }.html()
 }

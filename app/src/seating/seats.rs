@@ -6,7 +6,7 @@ use usher_domain::seating::{BestAvailable, HoldForm};
 use usher_domain::{Caller, Code, ConcertId, DateId, Fault, Lang, Refusal};
 use usher_engine::Outcome;
 
-use super::open_hold;
+use super::reminders;
 use crate::concert::{Step, step_heading};
 use crate::live::seat_map::{FREE, MINE, SeatMap, TAKEN};
 use crate::live::seat_picker::{FITTING_ROW, SeatPicker, SectionAddress};
@@ -126,7 +126,7 @@ async fn page(visit: &Visit, at: SectionAddress, form: &Form, refusal: Option<&R
 
     visit.page(title).refused(refusal).render(view! {
         {step_heading(Step::Seats, &concert.summary.name, title, lang)}
-        {standing.reservation_id.map(|hold| open_hold(hold, None, lang))}
+        {reminders(visit, &standing, &concert)}
         <div class=layout>
             <div class="stack">
                 <div class="row spread">

@@ -6,21 +6,21 @@ use linkify::{LinkFinder, LinkKind, Span};
 use super::{Html, ToHtml};
 
 pub fn prose(text: &str) -> Html {
-    let mut finder = LinkFinder::new();
-    // A Korean particle follows an address with no space between them.
-    finder.kinds(&[LinkKind::Url]).url_can_be_iri(false);
-    let escaped: String = finder.spans(text).map(piece).collect();
+    let escaped: String = LinkFinder::new().kinds(&[LinkKind::Url]).spans(text).map(piece).collect();
     view! { <p class="prose" inner_html=escaped></p> }.html()
 }
 
 fn piece(span: Span) -> String {
     let text = span.as_str();
-    match span.kind() {
-        Some(_) if text.starts_with("https://") || text.starts_with("http://") => {
-            view! { <a href=text rel="nofollow">{text}</a> }.to_html()
-        }
-        _ => text.to_html(),
+    if span.kind().is_none() || !(text.starts_with("https://") || text.starts_with("http://")) {
+        return text.to_html();
     }
+    // A Korean particle follows an address with no space between them.
+    let is_particle = |&(at, _): &(usize, _)| text[..at].ends_with(|before: char| before.is_ascii_alphanumeric());
+    let end =
+        text.match_indices(|letter| matches!(letter, '가'..='힣')).find(is_particle).map_or(text.len(), |(at, _)| at);
+    let (address, rest) = text.split_at(end);
+    view! { <a href=address rel="nofollow">{address}</a> {(!rest.is_empty()).then_some(rest)} }.to_html()
 }
 
 #[cfg(test)]
@@ -36,5 +36,7 @@ mod tests {
             "{html}"
         );
         assert_eq!(html.matches("<a ").count(), 1, "{html}");
+        let html = prose("https://example.org/wiki/강연_자료 참고").to_html();
+        assert!(html.contains(r#"href="https://example.org/wiki/강연_자료""#), "{html}");
     }
 }

@@ -4,7 +4,7 @@ use axum::extract::{Path, Query};
 use leptos::prelude::*;
 use usher_domain::funding::{CardMoney, CardPayment, CardState, Comeback, SentBack};
 use usher_domain::seating::ReservationState;
-use usher_domain::{CardPaymentId, Lang, Won};
+use usher_domain::{CardPaymentId, Lang, ReservationId, Won};
 use usher_engine::Outcome;
 
 use crate::page::{Reply, Visit, redirect};
@@ -100,14 +100,13 @@ pub async fn send_back(visit: Visit, form: Form) -> Reply {
 }
 
 /// For the checkout, which would otherwise invite a second payment.
-pub async fn confirming(visit: &Visit) -> Outcome<Option<Html>> {
-    let amount = visit.engine.card_money(&visit.caller).await?.confirming;
-    let shown = ui::won(amount, visit.lang);
+pub async fn confirming(visit: &Visit, hold: ReservationId) -> Outcome<Option<Html>> {
     let warning = visit.lang.pick(
-        format!("카드 결제 {shown}을 확인하고 있습니다. 확인되면 자동으로 반영되니, 다시 결제하지 마세요."),
-        format!("Your card payment of {shown} is being checked, and will count by itself. Please do not pay again."),
+        "이 예매의 카드 결제를 확인하고 있습니다. 확인되면 자동으로 반영되니, 다시 결제하지 마세요.",
+        "Your card payment for these seats is being checked, and will count by itself. Please do not pay again.",
     );
-    Ok((amount > Won::ZERO).then(|| ui::notice(Tone::Warn, &warning)))
+    let payments = visit.engine.confirming_payments(&visit.caller).await?;
+    Ok(payments.iter().any(|payment| payment.reservation == Some(hold)).then(|| ui::notice(Tone::Warn, warning)))
 }
 
 /// For the account page: what is with the gateway, and what can go back to the card.

@@ -93,7 +93,7 @@ pub(super) async fn page(visit: &Visit, id: ReservationId, refusal: Option<&Refu
         ReservationState::Held => {
             let mut funds = funds(visit, &order).await?;
             funds.offer = funds.offer.map(|offer| form.all("amount").next().map_or(offer, str::to_owned));
-            let confirming = if funds.by_card { super::card::confirming(visit).await? } else { None };
+            let confirming = if funds.by_card { super::card::confirming(visit, id).await? } else { None };
             view! { {confirming} {payment(visit, &order, funds, refusal, form)} }.html()
         }
         ReservationState::Lapsed => ended(
@@ -166,11 +166,14 @@ fn payment(visit: &Visit, order: &Order, funds: Funds, refusal: Option<&Refusal>
 }
 
 fn ended(visit: &Visit, order: &Order, how: &str) -> Html {
-    view! {
-        {ui::notice(Tone::Bad, how)}
-        <a class="button primary block" href=paths::dates(order.concert_id)>
-            {visit.lang.pick("좌석 다시 고르기", "Choose seats again")}
-        </a>
-    }
-    .html()
+    let label = visit.lang.pick("좌석 다시 고르기", "Choose seats again");
+    // A hold on a cancelled date still stands in the way of another.
+    let again = match order.state {
+        ReservationState::Held => view! {
+            <form method="post" action=paths::reservation(order.key) + "/cancel"><button class="button primary block">{label}</button></form>
+        }
+        .html(),
+        _ => view! { <a class="button primary block" href=paths::dates(order.concert_id)>{label}</a> }.html(),
+    };
+    [ui::notice(Tone::Bad, how), again].html()
 }

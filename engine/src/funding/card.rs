@@ -51,6 +51,11 @@ impl Engine {
         Ok(payment)
     }
 
+    /// The caller's payments that the gateway has yet to answer for.
+    pub async fn confirming_payments(&self, caller: &Caller) -> Outcome<Vec<CardPayment>> {
+        Ok(self.store.owned(caller.account()?, "state = 'CONFIRMING'", None).await?)
+    }
+
     /// Finishes a payment whose buyer did not come back, or whose confirmation went unanswered.
     pub(super) async fn settle_payment(&self, id: CardPaymentId) -> Outcome<()> {
         let Some(payment) = self.submit(move |world| funding::take_payment(world, id)).await? else { return Ok(()) };

@@ -16,9 +16,9 @@ impl Engine {
     pub async fn card_money(&self, caller: &Caller) -> Outcome<CardMoney> {
         let account = caller.account()?;
         let (wallet, confirming, sending) = tokio::try_join!(
-            self.store.get::<Wallet>(account),
-            self.store.owned::<CardPayment>(account, "state = 'CONFIRMING'", None),
-            self.store.owned::<CardReturn>(account, "due_at IS NOT NULL", None),
+            async { Ok(self.store.get::<Wallet>(account).await?) },
+            self.confirming_payments(caller),
+            async { Ok(self.store.owned::<CardReturn>(account, "due_at IS NOT NULL", None).await?) },
         )?;
         Ok(CardMoney {
             unspent: wallet.map_or(Won::ZERO, |wallet| wallet.card),

@@ -4,7 +4,7 @@ use usher_domain::{
     Caller, Code, ConcertId, DateId, Refusal, Text, TicketId,
     account::Account,
     concert::{Date, Event},
-    seating::Place,
+    seating::{Hall, Place},
     ticket::{self, Admission, CheckInForm, Ticket},
 };
 
@@ -90,9 +90,10 @@ impl Engine {
     /// How many of a date's live tickets have been used, and how many there are.
     pub async fn turnout(&self, caller: &Caller, date: DateId) -> Outcome<(u32, u32)> {
         caller.door_staff()?;
-        let sold = self.look(|views| Ok(views.hall(date).ok_or(Code::ResourceNotFound)?.sold())).await?;
-        let used = "WHERE date = $1 AND refund IS NULL AND checked_in_at IS NOT NULL";
-        Ok((self.store.count::<Ticket>(used, &[Int(date.0)]).await?, sold))
+        let counts = |hall: &Hall| (hall.sold(), hall.date.entries_count_from());
+        let (sold, since) = self.look(|views| views.hall(date).map(counts).ok_or(Code::ResourceNotFound)).await?;
+        let used = "WHERE date = $1 AND refund IS NULL AND checked_in_at >= $2";
+        Ok((self.store.count::<Ticket>(used, &[Int(date.0), Int(since.0)]).await?, sold))
     }
 
     /// Everyone with a live ticket, by date and seat.
@@ -120,6 +121,7 @@ impl Engine {
             let (holder, place) = (holders.get(&ticket.account)?, date.layout().place(ticket.seat)?);
             let (name, email, place) =
                 (holder.name.clone(), holder.email.clone(), Place { price: ticket.price, ..place });
+            let ticket = Ticket { checked_in_at: ticket.entry(&date), ..ticket };
             Some(Attendee { event: event.clone(), place, name, email, ticket })
         };
         let attendees: Option<_> = tickets.into_iter().map(attendee).collect();

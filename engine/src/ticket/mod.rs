@@ -2,11 +2,13 @@
 
 mod door;
 
+use std::collections::BTreeSet;
+
 pub use door::{Attendee, FOUND_AT_THE_DOOR};
 use usher_domain::{
     AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
     account::Account,
-    seating::{Hall, Reservation, SeatState},
+    seating::{Reservation, SeatState},
     ticket::{self, Order, Receipt, Refund, Ticket},
     wallet::Entry,
 };
@@ -17,6 +19,8 @@ use crate::{
     scheduler::STEP_ROWS,
     store::Param::{Int, Str},
 };
+
+const COMING_ORDERS: usize = 100;
 
 /// An order with its buyer, for the console.
 #[derive(Clone, Debug)]
@@ -45,18 +49,16 @@ impl Engine {
         Ok(self.as_orders(&[reservation]).await?.pop().ok_or(Code::ResourceNotFound)?)
     }
 
-    /// The caller's paid order for the first date that starts after `since`.
-    pub async fn next_order(&self, caller: &Caller, since: Instant) -> Outcome<Option<Order>> {
-        let account = caller.account()?;
-        let owned = |hall: &Hall| {
-            let mut seats = hall.of(account).iter().filter_map(|&number| hall.get(number));
-            Some((hall.date.starts_at, seats.find(|seat| seat.state == SeatState::Sold)?.reservation?))
-        };
-        let next = self.views().shows.values().flat_map(|show| show.open_halls(since)).filter_map(owned).min();
-        match next {
-            Some((_, id)) => self.order(caller, id).await.map(Some),
-            None => Ok(None),
+    /// The caller's paid orders for dates that start after `since`: the soonest hundred.
+    pub async fn coming_orders(&self, caller: &Caller, since: Instant) -> Outcome<Vec<Order>> {
+        let (account, mut owned) = (caller.account()?, BTreeSet::new());
+        for hall in self.views().shows.values().flat_map(|show| show.open_halls(since)) {
+            let seats = hall.of(account).iter().filter_map(|&number| hall.get(number));
+            let sold = seats.filter(|seat| seat.state == SeatState::Sold);
+            owned.extend(sold.filter_map(|seat| Some((hall.date.starts_at, seat.reservation?))));
         }
+        let ids: Vec<ReservationId> = owned.into_iter().take(COMING_ORDERS).map(|(_, id)| id).collect();
+        self.as_orders(&self.store.index::<Reservation>(ids).await?.into_values().collect::<Vec<_>>()).await
     }
 
     /// When an order was paid, if it was, and how much of that has been refunded.

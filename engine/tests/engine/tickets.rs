@@ -59,6 +59,27 @@ on_both! {
         assert_eq!(site.refund(&buyer, ticket, None).await.unwrap().amount, Won(PRICE));
     }
 
+    async fn entries_outlast_a_delay_and_not_a_postponement(site) {
+        let show = site.show(json!({"dates": [date(1)]})).await;
+        let ([buyer], date) = (site.buyers(&show, 2 * PRICE).await, show.dates[0]);
+        let tickets = site.buy(&buyer, date, &[1, 2]).await.tickets;
+        site.skip(DAY - 3_600);
+        for ticket in &tickets {
+            site.check_in(&site.boss, scan(date, &ticket.code)).await.unwrap();
+        }
+        site.skip(60);
+        site.edit_date(&site.boss, date, form(json!({"startsAt": at(DAY + 3_600)}))).await.unwrap();
+        refused!(site.check_in(&site.boss, scan(date, &tickets[0].code)).await, AlreadyCheckedIn);
+        assert_eq!(site.turnout(&site.boss, date).await.unwrap(), (2, 2));
+
+        site.edit_date(&site.boss, date, form(json!({"startsAt": at(8 * DAY)}))).await.unwrap();
+        assert_eq!(site.turnout(&site.boss, date).await.unwrap(), (0, 2));
+        assert_eq!(site.holder_at_door(&site.boss, &tickets[0].code).await.unwrap().ticket.checked_in_at, None);
+        assert_eq!(site.refund(&buyer, tickets[1].ticket_id, None).await.unwrap().amount, Won(PRICE));
+        site.check_in(&site.boss, scan(date, &tickets[0].code)).await.unwrap();
+        refused!(site.check_in(&site.boss, scan(date, &tickets[0].code)).await, AlreadyCheckedIn);
+    }
+
     async fn a_cancelled_date_refunds_everyone_in_steps_across_a_restart(site) {
         let show = site.show(json!({"dates": [hall(30, 40), date(41)], "seatsPerBuyer": 600})).await;
         let ([first, second, holder, elsewhere], date) = (site.buyers(&show, 600 * PRICE).await, show.dates[0]);

@@ -7,9 +7,9 @@ use usher_domain::seating::SeatState;
 use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
 
 use super::{Desk, rows};
-use crate::console::draft::{changed, correcting, local_time, memory, once, with_misread};
-use crate::console::widgets::{all, button, card, exports, fields, over, post, row, table, text, who_is_told};
-use crate::page::{Reply, Visit};
+use crate::console::draft::{changed, correcting, local_time, once, post_remembering, with_misread};
+use crate::console::widgets::{all, button, card, exports, fields, hint, over, row, table, text, who_is_told};
+use crate::page::{Reply, Visit, redirect};
 use crate::text::grouped;
 use crate::ui::action::{act, confirm, done, submit};
 use crate::ui::{self, Form, Html, Tone};
@@ -105,6 +105,9 @@ async fn correct(desk: &Desk<'_>, date: DateId, changes: DateForm, may_move: boo
 }
 
 async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
+    if desk.date(date)?.canceled {
+        return redirect(desk.path("/dates"));
+    }
     let (lang, sold) = (desk.lang, grouped(sold(desk, date).await?));
     let consequence = lang.pick(
         format!("판매가 끝나고, 판매된 티켓 {sold}장이 모두 구매자의 지갑으로 환불됩니다. 되돌릴 수 없습니다."),
@@ -114,7 +117,7 @@ async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     );
     let button = act("cancel", &[], lang.pick("취소하고 모두 환불", "Cancel it and refund everyone"), "danger");
     let consequence = format!("{consequence} {}", who_is_told(desk.visit));
-    let choices = all([exports(&desk.path("/attendees"), lang), button]);
+    let choices = all([hint(lang.pick("관객 명단", "Attendees")), exports(&desk.path("/attendees"), lang), button]);
     let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, choices);
     desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form, false), cancel])
 }
@@ -136,24 +139,20 @@ fn read(form: &Form, checks: &mut Checks) -> DateForm {
 
 fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
     let lang = desk.lang;
-    let told = [lang.pick("바꿀 때: ", "If you change it: "), who_is_told(desk.visit)].concat();
-    let venue = form.field("venue", lang.pick("장소", "Venue")).required();
     let place = fields([
         form.field("startsAt", lang.pick("시작", "Start")).hint(desk.zone.name()).required().input("datetime-local"),
-        if is_new { venue } else { venue.hint(&told) }.text(),
+        form.field("venue", lang.pick("장소", "Venue")).required().text(),
     ]);
     let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
-    let agree = moving.then(|| {
-        form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date"))
-            .hint(who_is_told(desk.visit))
-            .checkbox()
-    });
-    post([
-        rows::default_button(),
-        form.key(),
-        memory(form),
-        card(title, [place, all(agree)]),
-        card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
-        row([submit("save", lang.pick("저장", "Save"), "primary")]),
-    ])
+    let agree = moving.then(|| form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date")).checkbox());
+    post_remembering(
+        form,
+        [
+            rows::default_button(),
+            form.key(),
+            card(title, [place, all((!is_new).then(|| hint(who_is_told(desk.visit)))), all(agree)]),
+            card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
+            row([submit("save", lang.pick("저장", "Save"), "primary")]),
+        ],
+    )
 }

@@ -8,7 +8,7 @@ use usher_domain::queue::Steering;
 use usher_domain::{Code, ConcertId, Lang, Refusal};
 
 use super::{Desk, chart, state};
-use crate::console::draft::{changed, changed_number, correcting, memory, sent_by};
+use crate::console::draft::{changed, changed_number, correcting, post_remembering, sent_by};
 use crate::console::widgets::{all, card, fields, hint, post, row};
 use crate::page::{Reply, Visit};
 use crate::text::{self, grouped};
@@ -155,11 +155,9 @@ fn controls(desk: &Desk, form: &Form) -> Html {
     let batch = (concert.queue.mode == QueueMode::Batch)
         .then(|| form.field("batchSize", lang.pick("한 번에 입장할 인원", "Batch size")).number());
     let notice = form.field("notice", lang.pick("대기자에게 보일 공지", "Notice to everyone in line"));
-    let controls = post([
-        memory(&form),
-        fields([limit, all(batch)]),
-        notice.text(),
-        row([submit("steer", lang.pick("적용", "Apply"), "primary")]),
-    ]);
+    let controls = post_remembering(
+        &form,
+        [fields([limit, all(batch)]), notice.text(), row([submit("steer", lang.pick("적용", "Apply"), "primary")])],
+    );
     card(lang.pick("대기열 조정", "Steer the line"), [controls])
 }

@@ -54,6 +54,7 @@ async fn list(visit: Visit) -> Reply {
         lang.pick(["공연", "다음 회차", "남은 좌석", "상태"], ["Concert", "Next date", "Seats left", "State"]);
     let content = [
         heading(title, [button("/admin/concerts/new", lang.pick("새 공연", "New concert"), "primary")]),
+        all(super::services::alarm(&visit).await?),
         table(
             headings,
             rows,

@@ -122,6 +122,9 @@ async fn guest(visit: &Visit, typed: &str) -> Result<AccountId, Refusal> {
 async fn page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     let taken = desk.visit.engine.taken_seats(&desk.visit.caller, date).await?;
     let (lang, date) = (desk.lang, desk.date(date)?);
+    if date.canceled {
+        return redirect(desk.path("/dates"));
+    }
     let maps = all(date.sections.iter().map(|section| map(section, &taken, lang)));
     let maps = view! { <div class="grid">{maps}</div> }.html();
     desk.page(
@@ -142,7 +145,12 @@ fn controls(date: &DateRow, form: &Form, lang: Lang) -> Html {
         fields([
             form.field("section", lang.pick("구역", "Section")).select(sections.chain([whole])),
             form.field("rows", lang.pick("열", "Rows")).hint(lang.pick("예: 1-2, 5", "Such as 1-2, 5")).text(),
-            seats.hint(lang.pick("예: 1-10, 15. 비우면 열 전체", "Such as 1-10, 15. Blank: whole rows")).text(),
+            seats
+                .hint(lang.pick(
+                    "예: 1-10, 15. 비우면 열 전체(초대권 제외)",
+                    "Such as 1-10, 15. Blank: whole rows, except for a gift",
+                ))
+                .text(),
         ]),
         row([
             submit("block", lang.pick("판매에서 제외", "Block"), "primary"),
@@ -151,8 +159,8 @@ fn controls(date: &DateRow, form: &Form, lang: Lang) -> Html {
         guest.autocomplete("off").text(),
         row([submit("give", lang.pick("초대권으로 주기", "Give away"), "")]),
         hint(lang.pick(
-            "빈 좌석과 판매에서 제외한 좌석을 무료로 줄 수 있습니다. 좌석 칸은 꼭 채워야 합니다.",
-            "Free and blocked seats can be given away, at no charge. Name the seats, even for whole rows.",
+            "빈 좌석과 판매에서 제외한 좌석을 무료로 줄 수 있습니다.",
+            "Free and blocked seats can be given away, at no charge.",
         )),
     ])
 }

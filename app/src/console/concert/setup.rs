@@ -8,7 +8,7 @@ use usher_domain::{ConcertId, Refusal};
 use super::rows::{self, DATES, SECTIONS};
 use super::warnings::no_way_to_pay;
 use super::{Desk, settings};
-use crate::console::draft::{cell, in_list, memory, once, rows_in, with_misread};
+use crate::console::draft::{cell, in_list, once, post_remembering, rows_in, with_misread};
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, post, row};
 use crate::page::{Reply, Visit};
@@ -94,12 +94,14 @@ pub async fn save(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply 
 }
 
 fn edit_page(desk: &Desk, form: &Form) -> Reply {
-    let fields = post([
-        rows::default_button(),
-        memory(form),
-        settings::about(form, desk.lang),
-        settings::rules(form, desk.lang),
-        row([submit("save", desk.lang.pick("저장", "Save"), "primary")]),
-    ]);
+    let fields = post_remembering(
+        form,
+        [
+            rows::default_button(),
+            settings::about(form, desk.lang),
+            settings::rules(form, desk.lang),
+            row([submit("save", desk.lang.pick("저장", "Save"), "primary")]),
+        ],
+    );
     desk.page("/settings", form, [desk.warnings(), fields])
 }

@@ -14,7 +14,9 @@ pub fn line(Change { setting, before, after }: &Change, zone: &Zone, lang: Lang)
         Some((before, after)) => format!("{before} → {after}"),
         None => lang.pick("수정함", "rewritten").to_owned(),
     };
-    view! { <p class="muted change">{format!("{}: {values}", name(*setting, lang))}</p> }.html()
+    let is_opening = matches!(setting, Setting::QueueOpensAt | Setting::SaleOpensAt);
+    let zone = if is_opening { format!(" ({})", zone.name()) } else { String::new() };
+    view! { <p class="muted change">{format!("{}: {values}{zone}", name(*setting, lang))}</p> }.html()
 }
 
 fn value(value: &Value, zone: &Zone, lang: Lang) -> Option<String> {

@@ -24,7 +24,8 @@ pub async fn show(visit: Visit) -> Reply {
         // Where the changes are known, they say more than the line's whole state.
         let steered = steering(target, lang).filter(|_| deed.action == Action::SteerQueue && !changes.is_empty());
         let target = steered.map_or_else(|| subject(row, target, lang), |(concert, _)| text(concert));
-        let changes = all(changes.iter().map(|change| change::line(change, zone, lang)));
+        let venues = row.event.as_ref().and_then(|event| time::zone(&event.zone_id).ok());
+        let changes = all(changes.iter().map(|change| change::line(change, venues.as_ref().unwrap_or(zone), lang)));
         let subject = view! { <div>{target} {changes}</div> }.html();
         [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject, text(who)]
     });

@@ -12,9 +12,9 @@ use usher_domain::LectureId;
 use usher_domain::input::Checks;
 use usher_domain::lecture::{LectureDetail, LectureForm};
 
-use super::draft::{changed, changed_number, correcting, local_time, memory, once, with_misread};
+use super::draft::{changed, changed_number, correcting, local_time, once, post_remembering, with_misread};
 use super::frame::frame;
-use super::widgets::{all, button, fields, heading, hint, link, paging, post, row, table, text, who_is_told};
+use super::widgets::{all, button, fields, heading, hint, link, paging, row, table, text, who_is_told};
 use crate::lecture::{places, when};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
@@ -109,11 +109,13 @@ fn edit_page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
         ),
         act("call-off", &[], lang.pick("강연 취소 확정", "Call off the lecture"), "danger"),
     );
-    let told =
-        [lang.pick("일시나 장소를 바꾸거나 강연을 취소할 때: ", "If you move it or call it off: "), who_is_told(visit)]
-            .concat();
     let back = ui::back(&path(id), lang.pick("신청자", "Applicants"));
-    frame(visit, title, form, all([back, heading(title, None), hint(&told), lecture_form(visit, form), call_off]))
+    frame(
+        visit,
+        title,
+        form,
+        all([back, heading(title, None), hint(who_is_told(visit)), lecture_form(visit, form), call_off]),
+    )
 }
 
 fn read(form: &Form, checks: &mut Checks) -> LectureForm {
@@ -130,20 +132,26 @@ fn read(form: &Form, checks: &mut Checks) -> LectureForm {
 fn lecture_form(visit: &Visit, form: &Form) -> Html {
     let lang = visit.lang;
     let field = |name, korean, english| form.field(name, lang.pick(korean, english)).required();
-    let form = post([
-        form.key(),
-        memory(form),
-        field("name", "강연 제목", "Title").text(),
-        fields([field("trainer", "강연자", "Speaker").text(), field("location", "장소", "Location").text()]),
-        fields([
-            field("releasedAt", "시작", "Start").hint(visit.engine.zone().name()).input("datetime-local"),
-            field("maxTraineeCount", "정원", "Places").number(),
-        ]),
-        field("content", "내용", "Description").textarea(8),
-        row([
-            submit("save", lang.pick("저장", "Save"), "primary"),
-            hint(lang.pick("직원에게는 시작 7일 전부터 보입니다.", "Employees see it from seven days before its day.")),
-        ]),
-    ]);
+    let form =
+        post_remembering(
+            form,
+            [
+                form.key(),
+                field("name", "강연 제목", "Title").text(),
+                fields([field("trainer", "강연자", "Speaker").text(), field("location", "장소", "Location").text()]),
+                fields([
+                    field("releasedAt", "시작", "Start").hint(visit.engine.zone().name()).input("datetime-local"),
+                    field("maxTraineeCount", "정원", "Places").number(),
+                ]),
+                field("content", "내용", "Description").textarea(8),
+                row([
+                    submit("save", lang.pick("저장", "Save"), "primary"),
+                    hint(lang.pick(
+                        "직원에게는 시작 7일 전부터 보입니다.",
+                        "Employees see it from seven days before its day.",
+                    )),
+                ]),
+            ],
+        );
     view! { <div class="card">{form}</div> }.html()
 }
