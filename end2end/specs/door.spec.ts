@@ -101,7 +101,7 @@ test("a long name fits the phone", async ({ page: organiser, usher, open }) => {
   await inspect(page, "door-long-name");
 });
 
-test("a yes whose reply was lost is a yes again, also after another guest", async ({ page, usher, expectedErrors }) => {
+test("a yes whose reply was lost is a yes again, also after another guest and a reload", async ({ page, usher, expectedErrors }) => {
   expectedErrors.push(/net::ERR_FAILED/);
   await setUp(page, usher);
   const concert = await usher.concert();
@@ -112,9 +112,9 @@ test("a yes whose reply was lost is a yes again, also after another guest", asyn
   await verdict(page, "neither", /Not checked/);
   await enter(page, other.code);
   await verdict(page, "yes", /seat 2/);
+  await page.reload();
   await enter(page, code);
   await verdict(page, "yes", /seat 1/);
-  await expect(page.locator("#missed")).toBeHidden();
 });
 
 test("a code that is scanned before the last is answered gets its own answer", async ({ page, usher }) => {
@@ -228,6 +228,8 @@ test("a no among quick scans stays on the screen for a while", async ({ page, us
   release();
   await verdict(page, "yes", /seat 2/);
   await expect(page.locator("#missed .verdict")).toHaveText([/Refunded.*seat 1/]);
+  await page.setViewportSize({ width: 320, height: 568 });
+  await expect(link(page, "Someone was not let in")).toBeInViewport();
   await inspect(page, "door-missed");
   await page.clock.fastForward(15_000);
   await expect(page.locator("#missed")).toBeHidden();
@@ -261,7 +263,10 @@ test("codes that were scanned offline are each shown as not checked", async ({ p
   await page.context().setOffline(false);
   await button(page, "Try again").last().click();
   await verdict(page, "yes", /seat 1/);
-  await expect(page.locator("#missed .verdict")).toContainText([tickets[2].code, tickets[1].code]);
+  await expect(page.locator("#missed .verdict")).toHaveText([tickets[2], tickets[1]].map(({ code }) => new RegExp(code)));
+  await button(page, "Try again").first().click();
+  await verdict(page, "yes", /seat 3/);
+  await expect(page.getByLabel("Ticket code or name")).toBeEmpty();
 });
 
 test("a party's buttons stay in place as each goes in, beside a few letters of the buyer's address", async ({ page: organiser, usher, open }) => {

@@ -109,7 +109,7 @@ test("a sale that has ended is not called sold out", async ({ usher, open }) => 
   await joinLine(page, concert);
   await expect(position(page)).toHaveText("1");
   await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
-  await expect(page.getByRole("status")).toHaveText("The sale has ended: no date is still to come.");
+  await expect(page.getByRole("status")).toHaveText("The sale has ended: there are no more dates.");
 });
 
 test("a countdown opens the line, the draw gives a place, and the page shows how to check it", async ({ usher, open }) => {

@@ -111,3 +111,13 @@ test("a step that opens at the foot of the screen comes into view", async ({ pag
   });
   await expect(button(page, "Call off the lecture")).toBeInViewport({ ratio: 1 });
 });
+
+test("a download after the session has ended leads to signing in", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const { concertId } = await usher.concert();
+  await page.goto(`/admin/concerts/${concertId}/dates`);
+  await page.context().clearCookies();
+  await link(page, "CSV").click();
+  await said(page, "You were signed out");
+  await expect(page.locator("input[name=next]").first()).toHaveValue(`/admin/concerts/${concertId}/dates`);
+});

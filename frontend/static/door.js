@@ -14,10 +14,10 @@ const checking = /** @type {HTMLTemplateElement} */ (document.getElementById("ch
 const typed = /** @type {HTMLInputElement} */ (document.getElementById("code"));
 
 /**
- * Tickets whose check got no answer. Sent again as it was, with its key, a check is no second entry.
- * @type {Map<string, {fields: FormData, row?: Element}>}
+ * Where a check that got no answer is stored, through a reload. Sent again as it was, it is no second entry.
+ * @param {string} code
  */
-const unanswered = new Map();
+const unanswered = (code) => `${location.pathname} ${code}`;
 let shown = { code: "", at: 0 };
 /** A wedge scanner types the next code before a slow network has answered the last. */
 let queue = Promise.resolve();
@@ -43,10 +43,10 @@ function askFor(code) {
  * @param {string} next The code whose answer replaces it.
  */
 function keepAnswer(next) {
-  const [verdict, failed] = [answer.querySelector(".no, .lost"), unanswered.get(shown.code)];
+  const [verdict, failed] = [answer.querySelector(".no, .lost"), sessionStorage.getItem(unanswered(shown.code))];
   if (!verdict || next === shown.code || (!failed && Date.now() - shown.at > READING_MILLIS)) return;
   missed.querySelector("h2")?.after(verdict);
-  if (failed) failed.row = verdict;
+  if (failed) verdict.setAttribute("data-code", shown.code);
   else setTimeout(() => verdict.remove(), LISTED_MILLIS);
 }
 
@@ -56,18 +56,20 @@ function keepAnswer(next) {
  */
 async function check(asked, staysInList) {
   const code = asked.get("do") === "undo" ? "" : String(asked.get("code") ?? "");
-  const { fields, row } = unanswered.get(code) ?? { fields: asked };
+  const fields = [...asked].map(([name, value]) => [name, String(value)]);
+  const body = new URLSearchParams(sessionStorage.getItem(unanswered(code)) ?? fields);
   keepAnswer(code);
-  row?.remove();
+  missed.querySelector(`[data-code="${CSS.escape(code)}"]`)?.remove();
+  if (typed.value === code) entry.reset();
   const list = staysInList ? answer.querySelectorAll(":scope > :is(.notice.warn, .found)") : [];
   // The last guest's yes must not pass for this one's.
   answer.replaceChildren(...list, checking.content.cloneNode(true));
 
-  const reply = await post(fields);
+  const reply = await post(body);
   answer.replaceChildren(...(reply ?? [...list, notChecked(code)]));
-  unanswered.delete(code);
+  sessionStorage.removeItem(unanswered(code));
   // A ticket's code begins with a digit. A name is simply looked up again.
-  if (!reply && /^\d/.test(code)) unanswered.set(code, { fields });
+  if (!reply && /^\d/.test(code)) sessionStorage.setItem(unanswered(code), String(body));
   shown = { code, at: Date.now() };
 
   if (!staysInList || !answer.querySelector(".found")) answer.scrollIntoView({ block: "nearest" });
@@ -90,11 +92,10 @@ function notChecked(code) {
 }
 
 /**
- * @param {FormData} fields
+ * @param {URLSearchParams} body
  * @returns {Promise<Node[] | undefined>} The answer in the page that comes back, if one does.
  */
-async function post(fields) {
-  const body = new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
+async function post(body) {
   try {
     const reply = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLIS) });
     if (reply.redirected) location.assign(reply.url);

@@ -83,6 +83,13 @@ async fn coming_first(visit: &Visit, page: &Page<Order>) -> Outcome<Vec<Order>> 
 
 fn news(visit: &Visit) -> Option<Html> {
     let lang = visit.lang;
+    if visit.just_did("not-sent-back") {
+        let text = lang.pick(
+            "결제사가 취소를 거절한 금액은 잔액으로 되돌렸습니다. 카드에 다시 청구되지는 않았습니다. 주최 측에 문의해 주세요.",
+            "The gateway refused to take the money, so it is in your balance again. Your card was not charged again. Please contact the organiser.",
+        );
+        return Some(ui::notice(Tone::Warn, text));
+    }
     let news = [
         ("top-up", lang.pick("충전했습니다.", "Your balance is topped up.")),
         ("voucher", wallet::redeemed(lang)),

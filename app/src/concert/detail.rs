@@ -102,7 +102,7 @@ fn sale(visit: &Visit, concert: &ConcertDetail, zone: &Zone, line_opens: Option<
         "Everyone who is in line when the sale opens gets a place by a draw.",
     );
     let draw = sale_opens.and(concert.shuffle.as_ref()).map(|_| view! { <p class="small until-open">{drawn}</p> });
-    let over = lang.pick("예매할 수 있는 회차가 없습니다.", "No date is still to come.");
+    let over = lang.pick("예매가 끝난 공연입니다.", "This concert can no longer be booked.");
     let is_shut = visit.just_did("closed") && (line_opens.is_some() || summary.open_date_count == 0);
     let openings = [
         (lang.pick("대기열 오픈", "Line opens"), summary.queue_opens_at),

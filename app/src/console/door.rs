@@ -242,6 +242,7 @@ impl<'a> Door<'a> {
             {ui::back("/admin/door", lang.pick("다른 회차", "Another date"))}
             <div><h1>{&*self.event.name}</h1> <p class="row muted">{when(self.visit, &self.event, &self.zone)}</p></div>
             <div id="answer" class="stack" aria-live="assertive">{answer}</div>
+            <a class="toast notice bad to-missed" href="#missed">{lang.pick("✕ 통과하지 못한 티켓이 있습니다 ↓", "✕ Someone was not let in ↓")}</a>
             <template id="lost">
                 <div class="verdict neither lost">
                     <h2>{lang.pick("확인하지 못함", "Not checked")}</h2>

@@ -27,6 +27,7 @@ const PLACES_IN_A_LINE: usize = 3;
 
 pub const REPEATED: &str = "repeated";
 pub const STRANGER: &str = "stranger";
+pub const WAS_CANCELED: &str = "was-canceled";
 
 /// What `?done=` can say.
 const DONE: &[(&str, &str, &str)] = &[
@@ -39,6 +40,7 @@ const DONE: &[(&str, &str, &str)] = &[
         "회차를 취소했습니다. 모든 티켓이 환불됩니다.",
         "The date is cancelled. Every ticket is being refunded.",
     ),
+    (WAS_CANCELED, "취소된 회차는 바꿀 수 없습니다.", "That date is cancelled, and can no longer be changed."),
     ("blocked", "좌석을 판매에서 제외했습니다.", "The seats are blocked."),
     ("released", "제외했던 좌석을 다시 판매합니다.", "The blocked seats are back on sale."),
     ("given", "초대권을 발급했습니다.", "The tickets are in their account."),
@@ -84,7 +86,7 @@ pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
         view! { <details><summary>{lang.pick("메뉴", "Menu")} <span class="muted">{current}</span></summary></details> }
     });
     let done = DONE.iter().find(|(what, ..)| !form.has("do") && visit.just_did(what));
-    let tone = |what| if matches!(what, REPEATED | STRANGER) { Tone::Warn } else { Tone::Good };
+    let tone = |what| if matches!(what, REPEATED | STRANGER | WAS_CANCELED) { Tone::Warn } else { Tone::Good };
     let page = view! {
         <div class="console">
             <div class="menu">{fold} <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav></div>

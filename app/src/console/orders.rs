@@ -99,7 +99,7 @@ async fn page(visit: &Visit, id: ReservationId, form: &Form) -> Reply {
     let title = name(&order, lang);
     let content = [
         heading(&title, [state(&order, lang)]),
-        card(&order.event.name, [all(change(&order.event, lang)), who, facts, payment_facts(visit, &order).await?]),
+        card(&order.event.name, [all(change(&order, lang)), who, facts, payment_facts(visit, &order).await?]),
         titled(
             lang.pick("티켓", "Tickets"),
             [table(headings, rows, lang.pick("결제되지 않았습니다.", "It was not paid."))],

@@ -221,7 +221,7 @@ fn notices(place: &Place, offline: bool, lang: Lang) -> Vec<(&'static str, Strin
     let paused_text =
         lang.pick("입장이 잠시 중단되었습니다. 순서는 유지됩니다.", "The line is paused. Your place is kept.");
     let sold_out_text = match place.sale_ended {
-        true => lang.pick("판매가 끝났습니다. 남은 회차가 없습니다.", "The sale has ended: no date is still to come."),
+        true => lang.pick("판매가 끝났습니다. 남은 회차가 없습니다.", "The sale has ended: there are no more dates."),
         false => lang.pick(
             "매진되었습니다. 취소되는 좌석이 나올 수 있으니 계속 기다리셔도 됩니다.",
             "Sold out. You may stay in line in case seats come back.",

@@ -65,7 +65,7 @@ fn order_card(order: &Order, beside: Option<Html>, lang: Lang) -> Result<Html, R
                     {beside}
                 </div>
             </div>
-            {change(event, lang)}
+            {change(order, lang)}
             <ul class="plain stack ticket-list">{lines}</ul>
         </article>
     }
@@ -73,16 +73,16 @@ fn order_card(order: &Order, beside: Option<Html>, lang: Lang) -> Result<Html, R
 }
 
 /// What happened to the date since it was announced.
-pub fn change(event: &Event, lang: Lang) -> Option<Html> {
+pub fn change(order: &Order, lang: Lang) -> Option<Html> {
     let canceled =
         lang.pick("공연이 취소되어 전액 환불됩니다.", "This date is cancelled, and its tickets are refunded in full.");
     let moved = lang.pick(
         "공연 일정이 변경되었습니다. 티켓은 그대로 유효하며, 변경 전에 산 티켓은 수수료 없이 환불됩니다.",
         "This date was moved. Tickets stay valid, and those bought before can be refunded with no fee.",
     );
-    match event {
+    match order.event {
         Event { canceled: true, .. } => Some(ui::notice(Tone::Warn, canceled)),
-        Event { moved: true, .. } => Some(ui::notice(Tone::Info, moved)),
+        Event { moved: true, .. } if order.state == ReservationState::Paid => Some(ui::notice(Tone::Info, moved)),
         _ => None,
     }
 }

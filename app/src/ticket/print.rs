@@ -36,7 +36,7 @@ pub async fn show(visit: Visit, Path(id): Path<TicketId>) -> Reply {
 
     visit.page(&event.name).narrow().script("print.js").render(view! {
         <div class="row spread">{ui::back("/account", lang.pick("내 티켓", "My tickets"))} {next(&order, id, lang)}</div>
-        {change(event, lang)}
+        {change(&order, lang).filter(|_| event.canceled || !ticket.refunded)}
         <article class="card ticket">
             <div class="poster" style=concert::hue(order.concert_id)>
                 <p>{&*event.artist}</p>

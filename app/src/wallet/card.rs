@@ -118,13 +118,6 @@ pub fn card_money(visit: &Visit, money: CardMoney, form: &Form) -> Html {
     ];
     let open = open.into_iter().filter(|(amount, _)| *amount > Won::ZERO);
     let open = open.map(|(amount, what)| ui::notice(Tone::Info, &format!("{what}: {}", ui::won(amount, lang))));
-    let refused = visit.just_did("not-sent-back").then(|| {
-        let text = lang.pick(
-            "결제사가 취소를 거절한 금액은 잔액에 남아 있습니다. 주최 측에 문의해 주세요.",
-            "The gateway refused to take money back, so it stays in your balance. Please contact the organiser.",
-        );
-        ui::notice(Tone::Warn, text)
-    });
     let back = (money.unspent > Won::ZERO).then(|| {
         let amount = ui::won(money.unspent, lang);
         let label = lang.pick(format!("{amount} 카드로 돌려받기"), format!("Send {amount} back to my card"));
@@ -135,5 +128,5 @@ pub fn card_money(visit: &Visit, money: CardMoney, form: &Form) -> Html {
             </form>
         }
     });
-    view! { {open.collect::<Vec<_>>()} {refused} {back} }.html()
+    view! { {open.collect::<Vec<_>>()} {back} }.html()
 }

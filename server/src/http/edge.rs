@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::http::header::{
-    ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
+    ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERER, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
     X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
@@ -100,7 +100,7 @@ impl Edge {
         }
         let (client, lang) = (policy.proxies.client(peer, request.headers()), request::language(request.headers()));
         let visit = observer.begin(request.method(), request.uri(), client);
-        let form = is_page_form(&request).then(|| request.headers().clone());
+        let form = comes_from_a_page(&request).then(|| request.headers().clone());
         let routed = AssertUnwindSafe(self.route(request, client)).catch_unwind().await;
         let mut response =
             routed.unwrap_or_else(|_| Refused(Refusal::unexpected("a handler panicked")).into_response());
@@ -150,11 +150,14 @@ impl Edge {
     }
 }
 
-/// Whether a browser will show the reply to this post as a page.
-fn is_page_form(request: &Request<Incoming>) -> bool {
+/// Whether a browser will show the reply as a page: that to a page's form, or to its link to a download.
+fn comes_from_a_page(request: &Request<Incoming>) -> bool {
+    let headers = request.headers();
+    if api::serves(request.uri().path()) {
+        return headers.contains_key(REFERER) && headers.get("sec-fetch-mode").is_some_and(|mode| mode == "navigate");
+    }
     request.method() == Method::POST
-        && !api::serves(request.uri().path())
-        && request.headers().get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))
+        && headers.get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))
 }
 
 fn is_json(headers: &HeaderMap) -> bool {

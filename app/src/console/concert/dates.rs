@@ -8,8 +8,9 @@ use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
 
 use super::{Desk, rows};
 use crate::console::draft::{changed, correcting, local_time, once, post_remembering, with_misread};
+use crate::console::frame::WAS_CANCELED;
 use crate::console::widgets::{all, button, card, exports, fields, hint, over, row, table, text, who_is_told};
-use crate::page::{Reply, Visit, redirect};
+use crate::page::{Reply, Visit};
 use crate::text::grouped;
 use crate::ui::action::{act, confirm, done, submit};
 use crate::ui::{self, Form, Html, Tone};
@@ -106,7 +107,7 @@ async fn correct(desk: &Desk<'_>, date: DateId, changes: DateForm, may_move: boo
 
 async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     if desk.date(date)?.canceled {
-        return redirect(desk.path("/dates"));
+        return done(&desk.path("/dates"), WAS_CANCELED);
     }
     let (lang, sold) = (desk.lang, grouped(sold(desk, date).await?));
     let consequence = lang.pick(

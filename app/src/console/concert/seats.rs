@@ -12,6 +12,7 @@ use usher_domain::{AccountId, Code, ConcertId, DateId, Fault, Lang, Refusal, Sea
 
 use super::{Desk, ranges};
 use crate::console::draft::once;
+use crate::console::frame::WAS_CANCELED;
 use crate::console::orders;
 use crate::console::widgets::{all, card, fields, hint, no_default_button, post, row, titled};
 use crate::page::{Reply, Visit, redirect, with_query};
@@ -123,7 +124,7 @@ async fn page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     let taken = desk.visit.engine.taken_seats(&desk.visit.caller, date).await?;
     let (lang, date) = (desk.lang, desk.date(date)?);
     if date.canceled {
-        return redirect(desk.path("/dates"));
+        return done(&desk.path("/dates"), WAS_CANCELED);
     }
     let maps = all(date.sections.iter().map(|section| map(section, &taken, lang)));
     let maps = view! { <div class="grid">{maps}</div> }.html();
