@@ -11,6 +11,8 @@ pub const LOCATION_CHARS: usize = 512;
 pub const DESCRIPTION_CHARS: usize = 100_000;
 pub const TRAINEE_CHARS: usize = 32;
 pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=1024;
+/// People write one name with and without these, so searches ignore them.
+pub const NAME_SIGNS: [char; 4] = [' ', '-', '\'', '’'];
 const FAULTS_SHOWN: usize = 50;
 /// A limit from here up only keeps sums from overflowing, and means nothing to someone who typed too little.
 const OUT_OF_REACH: i64 = 1_000_000_000;

@@ -117,6 +117,20 @@ test("a yes whose reply was lost is a yes again, also after another guest and a 
   await verdict(page, "yes", /seat 1/);
 });
 
+test("a lost yes is not repeated to whoever shows that code much later", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_FAILED/);
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const [{ code }] = (await purchase(usher, concert, "Test Buyer", 1)).tickets;
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await page.route("**/admin/door/*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await enter(page, code);
+  await verdict(page, "neither", /Not checked/);
+  await page.clock.setFixedTime(Date.now() + 301_000);
+  await enter(page, code);
+  await verdict(page, "no", /Already used/);
+});
+
 test("a code that is scanned before the last is answered gets its own answer", async ({ page, usher }) => {
   await setUp(page, usher);
   const concert = await usher.concert();

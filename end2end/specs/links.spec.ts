@@ -25,7 +25,7 @@ test("an address is confirmed in a browser where nobody is signed in, and that o
   await button(page, "Join the line").click();
   await expect(heading(page, "Choose a date")).toBeVisible();
   await page.goto(await mailed(smtp, "verify"));
-  await said(page, "Your e-mail address is confirmed.");
+  await said(page, "The account that you are signed in to is confirmed.");
 });
 
 test("a forgotten password is replaced by a mailed link, and an unknown address is told the same", async ({ page, usher, smtp }) => {

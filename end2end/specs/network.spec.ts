@@ -4,7 +4,8 @@ import { button, heading, link } from "../support/buyer";
 import { PHONE, expect, test } from "../support/fixtures";
 import { REFUSED_FORM, evening, fill, lecture, said, setUp } from "../support/staff";
 
-test("a form that is sent offline stays as it was typed, and goes once the network is back", async ({ usher, open }) => {
+test("a form that is sent offline stays as it was typed, and goes once the network is back", async ({ usher, open, expectedErrors }) => {
+  expectedErrors.push(/ERR_INTERNET_DISCONNECTED.*healthz/);
   const page = await open(await usher.account(), PHONE);
   await page.goto("/account");
   await fill(page, { "Top-up amount (won)": "7,000" });
@@ -14,6 +15,15 @@ test("a form that is sent offline stays as it was typed, and goes once the netwo
   await expect(page.getByRole("alert")).toBeInViewport();
   await page.context().setOffline(false);
   await expect(page.getByRole("alert")).toBeHidden();
+  await button(page, "Top up").click();
+  await expect(page.locator("#balance")).toHaveText("₩7,000");
+});
+
+test("a server on the same machine takes forms when there is no network", async ({ usher, open }) => {
+  const page = await open(await usher.account());
+  await page.addInitScript(() => Object.defineProperty(navigator, "onLine", { value: false }));
+  await page.goto("/account");
+  await fill(page, { "Top-up amount (won)": "7,000" });
   await button(page, "Top up").click();
   await expect(page.locator("#balance")).toHaveText("₩7,000");
 });

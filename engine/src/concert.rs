@@ -4,9 +4,10 @@ use usher_domain::{
     Caller, Code, ConcertId, DateId, Page, PageQuery,
     concert::{self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, NewConcert, NewDate, RefundFee},
     state::Show,
+    ticket::Ticket,
 };
 
-use crate::{Engine, Outcome};
+use crate::{Engine, Outcome, store::Param::Int, ticket::USED_TICKETS};
 
 impl Engine {
     pub async fn create_concert(&self, caller: &Caller, form: ConcertForm) -> Outcome<NewConcert> {
@@ -22,7 +23,13 @@ impl Engine {
     }
 
     pub async fn edit_date(&self, caller: &Caller, id: DateId, form: DateForm) -> Outcome<()> {
-        self.write(caller, move |world, caller| concert::edit_date(world, caller, id, &form)).await
+        caller.organiser()?;
+        let used = match form.starts_at {
+            Some(_) => self.store.select::<Ticket>(USED_TICKETS, &[Int(id.0)]).await?,
+            None => Vec::new(),
+        };
+        let used: Vec<_> = used.iter().map(|ticket| ticket.id).collect();
+        self.write(caller, move |world, caller| concert::edit_date(world, caller, id, &form, &used)).await
     }
 
     pub async fn cancel_date(&self, caller: &Caller, id: DateId) -> Outcome<()> {

@@ -4,6 +4,8 @@
 const READING_MILLIS = 5000;
 /** Such a no is then listed for this long. */
 const LISTED_MILLIS = 15_000;
+/** Later than this, the same code is more likely a copy than the guest who is waiting for an answer. */
+const RETRY_MILLIS = 300_000;
 const PATIENCE_MILLIS = 8000;
 
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
@@ -17,7 +19,23 @@ const typed = /** @type {HTMLInputElement} */ (document.getElementById("code"));
  * Where a check that got no answer is stored, through a reload. Sent again as it was, it is no second entry.
  * @param {string} code
  */
-const unanswered = (code) => `${location.pathname} ${code}`;
+const slot = (code) => `${location.pathname} ${code}`;
+
+/**
+ * @param {string} code
+ * @returns {string | undefined} The body of its unanswered check, while that may still be the same guest.
+ */
+function unanswered(code) {
+  const [at, body] = sessionStorage.getItem(slot(code))?.split(" ") ?? [];
+  return Date.now() - Number(at) < RETRY_MILLIS ? body : undefined;
+}
+
+/**
+ * A ticket's code begins with a digit. A name is simply looked up again.
+ * @param {string} code
+ */
+const isTicket = (code) => /^\d/.test(code);
+
 let shown = { code: "", at: 0 };
 /** A wedge scanner types the next code before a slow network has answered the last. */
 let queue = Promise.resolve();
@@ -43,7 +61,8 @@ function askFor(code) {
  * @param {string} next The code whose answer replaces it.
  */
 function keepAnswer(next) {
-  const [verdict, failed] = [answer.querySelector(".no, .lost"), sessionStorage.getItem(unanswered(shown.code))];
+  const verdict = answer.querySelector(".no, .lost");
+  const failed = verdict?.matches(".lost") && isTicket(shown.code);
   if (!verdict || next === shown.code || (!failed && Date.now() - shown.at > READING_MILLIS)) return;
   missed.querySelector("h2")?.after(verdict);
   if (failed) verdict.setAttribute("data-code", shown.code);
@@ -55,9 +74,11 @@ function keepAnswer(next) {
  * @param {boolean} staysInList
  */
 async function check(asked, staysInList) {
-  const code = asked.get("do") === "undo" ? "" : String(asked.get("code") ?? "");
+  const [named, isUndo] = [String(asked.get("code") ?? ""), asked.get("do") === "undo"];
+  const code = isUndo ? "" : named;
+  const first = unanswered(code);
   const fields = [...asked].map(([name, value]) => [name, String(value)]);
-  const body = new URLSearchParams(sessionStorage.getItem(unanswered(code)) ?? fields);
+  const body = new URLSearchParams(first ?? fields);
   keepAnswer(code);
   missed.querySelector(`[data-code="${CSS.escape(code)}"]`)?.remove();
   if (typed.value === code) entry.reset();
@@ -67,9 +88,9 @@ async function check(asked, staysInList) {
 
   const reply = await post(body);
   answer.replaceChildren(...(reply ?? [...list, notChecked(code)]));
-  sessionStorage.removeItem(unanswered(code));
-  // A ticket's code begins with a digit. A name is simply looked up again.
-  if (!reply && /^\d/.test(code)) sessionStorage.setItem(unanswered(code), String(body));
+  // The server's own "Not checked" may come after a commit that timed out, so it keeps its key too.
+  if (!answer.querySelector(".lost")) sessionStorage.removeItem(slot(named));
+  else if (isTicket(code) && !first) sessionStorage.setItem(slot(code), `${Date.now()} ${body}`);
   shown = { code, at: Date.now() };
 
   if (!staysInList || !answer.querySelector(".found")) answer.scrollIntoView({ block: "nearest" });

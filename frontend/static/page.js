@@ -13,6 +13,7 @@ const madeAt = Date.now();
 
 let sending = false;
 let typedIn = false;
+let isReachable = false;
 
 /** @param {boolean} isSending */
 function setSending(isSending) {
@@ -27,15 +28,27 @@ function leave() {
 
 if (!isConsole) leave();
 
+/**
+ * A server on the same machine answers with no network at all.
+ * @param {SubmitEvent} event
+ */
+async function sendIfReachable({ target, submitter }) {
+  isReachable = await fetch("/healthz", { cache: "no-store" }).then(() => true, () => false);
+  if (isReachable) /** @type {HTMLFormElement} */ (target).requestSubmit(submitter);
+  else document.body.append(notice);
+}
+
 addEventListener("submit", (event) => {
   // The style spins this button while the page is busy, which an island says for itself.
   document.querySelector("[data-pressed]")?.removeAttribute("data-pressed");
   event.submitter?.setAttribute("data-pressed", "");
   if (event.defaultPrevented) return;
   // The reply to a second tap would be shown, and say that the address is taken or the link is used.
-  if (sending || !navigator.onLine) event.preventDefault();
-  if (!navigator.onLine) document.body.append(notice);
-  if (event.defaultPrevented) return;
+  if (sending) return event.preventDefault();
+  if (!navigator.onLine && !isReachable) {
+    event.preventDefault();
+    return void sendIfReachable(event);
+  }
   leave();
   setSending(true);
   setTimeout(() => setSending(false), PATIENCE_MILLIS);

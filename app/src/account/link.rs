@@ -106,7 +106,7 @@ pub async fn verify(visit: Visit, Path(secret): Path<String>) -> Reply {
 /// A used link is no fault to the person who used it.
 fn already_verified(visit: &Visit, refusal: Refusal) -> Reply {
     if refusal.code == Code::ResourceNotFound && visit.caller.known().is_ok_and(|identity| identity.verified) {
-        return redirect("/account?done=verified");
+        return redirect("/account?done=verified-before");
     }
     Err(name_dead_link(refusal).into())
 }

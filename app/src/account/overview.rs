@@ -103,6 +103,13 @@ fn news(visit: &Visit) -> Option<Html> {
         ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
         ("given-back", lang.pick("티켓을 반납했습니다.", "You gave the ticket back.")),
         ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
+        (
+            "verified-before",
+            lang.pick(
+                "이미 쓴 링크이거나 기한이 지났습니다. 지금 로그인한 계정은 인증되어 있습니다.",
+                "That link is used or has expired. The account that you are signed in to is confirmed.",
+            ),
+        ),
         ("verified", lang.pick("이메일을 인증했습니다.", "Your e-mail address is confirmed.")),
     ];
     news.into_iter().find(|(what, _)| visit.just_did(what)).map(|(_, text)| ui::notice(Tone::Good, text))

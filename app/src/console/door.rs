@@ -223,7 +223,7 @@ impl<'a> Door<'a> {
             Code::TicketRefunded => ("no", "환불된 티켓", "Refunded"),
             Code::WrongDate => ("no", "다른 회차", "Wrong date"),
             Code::ResourceNotFound => ("no", "티켓이 아님", "Not a ticket"),
-            _ => ("neither", "확인하지 못함", "Not checked"),
+            _ => return verdict("neither lost", lang.pick("확인하지 못함", "Not checked"), &[about, code]),
         };
         verdict(kind, lang.pick(korean, english), &[about])
     }

@@ -1,7 +1,7 @@
 //! Finding a person, and what an organiser can do for their account.
 
 use axum::extract::Path;
-use usher_domain::account::Profile;
+use usher_domain::account::{Profile, is_erased};
 use usher_domain::wallet::{CreditForm, LedgerRow};
 use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
 
@@ -99,10 +99,10 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
     let content = [
         over(heading(title, role), handle(&person)),
         all(link),
-        all((!person.name.is_empty() || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
+        all((!is_erased(&person.name) || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
         titled(lang.pick("주문", "Orders"), [bought]),
         titled(lang.pick("거래 내역", "Ledger"), [lines, all(ui::pager(visit, &ledger))]),
-        all((!person.name.is_empty()).then(|| account(visit, &person))),
+        all((!is_erased(&person.name)).then(|| account(visit, &person))),
     ];
     frame(visit, title, form, all(content))
 }
@@ -175,5 +175,5 @@ fn handle(person: &Profile) -> &str {
 }
 
 fn name_or_erased(name: &str, lang: Lang) -> &str {
-    if name.is_empty() { lang.pick("삭제된 계정", "Erased account") } else { name }
+    if is_erased(name) { lang.pick("삭제된 계정", "Erased account") } else { name }
 }

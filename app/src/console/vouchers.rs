@@ -77,7 +77,10 @@ async fn page(visit: &Visit, form: &Form, issued: Option<Html>) -> Reply {
     let issue = post([
         form.key(),
         fields([
-            form.field("label", lang.pick("이름", "Label")).required().text(),
+            form.field("label", lang.pick("이름", "Label"))
+                .hint(lang.pick("구매자의 이용 내역에 보입니다.", "Buyers see it in their ledger."))
+                .required()
+                .text(),
             form.field("amount", lang.pick("한 장의 금액 (원)", "Value of each (won)")).required().number(),
             form.field("count", lang.pick("수량 (5,000장까지)", "How many (up to 5,000)")).required().number(),
         ]),

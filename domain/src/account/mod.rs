@@ -69,10 +69,15 @@ impl Session {
     }
 }
 
+/// Only erasing leaves an account without a name.
+pub fn is_erased(name: &str) -> bool {
+    name.is_empty()
+}
+
 impl Account {
     /// Refuses an erased account, which nobody could sign in to for what it is given.
     pub(crate) fn check_recipient(world: &mut World, id: AccountId) -> Decision<()> {
-        if world.require::<Self>(&id)?.name.is_empty() {
+        if is_erased(&world.require::<Self>(&id)?.name) {
             return Err(Fault::new("삭제된 계정입니다.", "This account is erased.").at("userId").into());
         }
         Ok(())

@@ -13,8 +13,6 @@ pub use rules::{NewConcert, NewDate, add_date, cancel_date, create, edit, edit_d
 
 use crate::{Code, ConcertId, DateId, Decision, Instant, Text, Won, World, seating::Layout};
 
-const LONGEST_DELAY_SECONDS: i64 = 12 * 3600;
-
 words! {
     pub enum QueueMode {
         /// The next is called as soon as a place is free.
@@ -125,11 +123,6 @@ impl Concert {
 impl Date {
     pub fn is_open(&self, now: Instant) -> bool {
         self.canceled_at.is_none() && now < self.starts_at
-    }
-
-    /// Entries from before this do not count: they were for a night that was then put off. A delay keeps them.
-    pub fn entries_count_from(&self) -> Instant {
-        self.moved_at.map_or(Instant::default(), |moved| moved.min(self.starts_at.plus_seconds(-LONGEST_DELAY_SECONDS)))
     }
 
     pub fn layout(&self) -> Layout<'_> {

@@ -2,14 +2,17 @@
 
 use super::{Concert, ConcertForm, Date, DateForm, QueueRules, form::DATES};
 use crate::{
-    Caller, Code, ConcertId, DateId, Decision, Fault, Instant, World,
+    Caller, Code, ConcertId, DateId, Decision, Fault, Instant, TicketId, World,
     input::{self, Checks},
     journal::{self, Action},
     mail::{self, Topic},
     queue::Sale,
     seating, secret,
     state::Sequence,
+    ticket::Ticket,
 };
+
+const LONGEST_DELAY_SECONDS: i64 = 12 * 3600;
 
 wire! {
     pub struct NewConcert {
@@ -101,7 +104,8 @@ pub fn add_date(world: &mut World, caller: &Caller, id: ConcertId, form: &DateFo
     Ok(date)
 }
 
-pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm) -> Decision<()> {
+/// `used` are the date's tickets that have been let in. When it is put off, and not just delayed, they are good again.
+pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm, used: &[TicketId]) -> Decision<()> {
     caller.organiser()?;
     let before = world.require::<Date>(&id)?;
     let concert = world.require::<Concert>(&before.concert)?;
@@ -119,6 +123,11 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
     }
     checks.finish()?;
 
+    if date.starts_at > before.starts_at.plus_seconds(LONGEST_DELAY_SECONDS) {
+        for ticket in world.get_all::<Ticket>(used.iter().copied())?.into_iter().flatten() {
+            world.put(Ticket { checked_in_at: None, ..ticket });
+        }
+    }
     if date.starts_at != before.starts_at {
         date.moved_at = Some(world.now);
         mail::post_to_holders(world, id, Topic::DateMoved { date: id });

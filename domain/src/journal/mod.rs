@@ -55,8 +55,10 @@ row! {
 impl Deed {
     /// What it was done to, and what that changed. A correction's subject ends in a line of JSON.
     pub fn parts(&self) -> (&str, Vec<Change>) {
+        use Action::{EditConcert, EditDate, EditLecture, SteerQueue};
         let split = |(target, changes)| Some((target, serde_json::from_str(changes).ok()?));
-        self.subject.rsplit_once('\n').and_then(split).unwrap_or((&self.subject, Vec::new()))
+        let is_correction = matches!(self.action, EditConcert | EditDate | EditLecture | SteerQueue);
+        self.subject.rsplit_once('\n').filter(|_| is_correction).and_then(split).unwrap_or((&self.subject, Vec::new()))
     }
 
     /// Whom it was done to: such a subject is `ID` or `ID: DETAIL`.

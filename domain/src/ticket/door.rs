@@ -41,8 +41,8 @@ pub fn check_in(world: &mut World, caller: &Caller, form: &CheckInForm) -> Decis
     if date.canceled_at.is_some() {
         return Err(Code::TicketRefunded.into());
     }
-    if let checked_in_at @ Some(_) = ticket.entry(&date) {
-        return Err(Refusal { checked_in_at, ..Code::AlreadyCheckedIn.into() }.into());
+    if ticket.checked_in_at.is_some() {
+        return Err(Refusal { checked_in_at: ticket.checked_in_at, ..Code::AlreadyCheckedIn.into() }.into());
     }
     let (name, place) = (world.require::<Account>(&ticket.account)?.name, date.layout().place(ticket.seat));
     world.put(Ticket { checked_in_at: Some(world.now), ..ticket });

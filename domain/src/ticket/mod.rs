@@ -12,9 +12,7 @@ pub use payment::{IssuedTicket, Receipt, pay};
 pub(crate) use payment::{issue, payable};
 pub use refund::{Refund, refund, refund_canceled};
 
-use crate::{
-    AccountId, DateId, EntryId, Instant, ReservationId, SeatNumber, Text, TicketId, Won, concert::Date, secret,
-};
+use crate::{AccountId, DateId, EntryId, Instant, ReservationId, SeatNumber, Text, TicketId, Won, secret};
 
 const CODE_GROUPS: usize = 4;
 
@@ -39,11 +37,6 @@ impl Ticket {
     pub fn id_in(code: &str) -> Option<TicketId> {
         let code = secret::as_typed(code);
         code.get(..code.len().checked_sub(CODE_GROUPS * 4)?)?.parse().ok()
-    }
-
-    /// When it was let in to its date as that now stands.
-    pub fn entry(&self, date: &Date) -> Option<Instant> {
-        self.checked_in_at.filter(|&at| at >= date.entries_count_from())
     }
 
     pub fn has_code(&self, code: &str) -> bool {

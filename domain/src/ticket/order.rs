@@ -63,7 +63,7 @@ impl Order {
             price: ticket.price,
             refunded: ticket.refund.is_some(),
             refundable: ticket.refundable(reservation, date, now),
-            checked_in_at: ticket.entry(date).map(Instant::stamp),
+            checked_in_at: ticket.checked_in_at.map(Instant::stamp),
         };
         Self {
             key: reservation.id,

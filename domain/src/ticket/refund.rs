@@ -32,7 +32,7 @@ impl Ticket {
         if date.canceled_at.is_some() {
             return Some(self.price);
         }
-        if self.entry(date).is_some() || date.starts_at <= now {
+        if self.checked_in_at.is_some() || date.starts_at <= now {
             return None;
         }
         let moved_since = date.moved_at.is_some_and(|moved| self.issued_at <= moved);

@@ -27,10 +27,9 @@ pub(crate) struct Search {
 impl Search {
     /// Whether any of `columns` has the words, with the pattern in `mark`.
     pub fn within(&self, columns: &[&str], mark: &str) -> String {
-        // People write one name with and without these.
-        let bare = |text: &str| {
-            [" ", "-", "''", "’"].iter().fold(text.to_owned(), |text, sign| format!("replace({text}, '{sign}', '')"))
-        };
+        let signs = input::NAME_SIGNS.map(|sign| sign.to_string().replace('\'', "''"));
+        let bare =
+            |text: &str| signs.iter().fold(text.to_owned(), |text, sign| format!("replace({text}, '{sign}', '')"));
         let each = columns.iter().map(|&column| match column.ends_with("name") {
             true => self.condition.replace("COLUMN", &bare(column)).replace("MARK", &bare(mark)),
             false => self.condition.replace("COLUMN", column).replace("MARK", mark),
@@ -146,7 +145,7 @@ impl Dialect {
         let spell = |typed: char| match both_cases(typed) {
             Some([small, capital]) => self.pick(format!("[{small}{capital}]"), format!("(?:{small}|{capital})")),
             None if "*?[".contains(typed) => self.pick(format!("[{typed}]"), format!("\\{typed}")),
-            None if typed.is_ascii_punctuation() && !"-'".contains(typed) => {
+            None if typed.is_ascii_punctuation() && !input::NAME_SIGNS.contains(&typed) => {
                 self.pick(typed.into(), format!("\\{typed}"))
             }
             None => typed.to_ascii_lowercase().into(),

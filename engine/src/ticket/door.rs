@@ -4,7 +4,7 @@ use usher_domain::{
     Caller, Code, ConcertId, DateId, Refusal, Text, TicketId,
     account::Account,
     concert::{Date, Event},
-    seating::{Hall, Place},
+    seating::Place,
     ticket::{self, Admission, CheckInForm, Ticket},
 };
 
@@ -15,6 +15,8 @@ use crate::{
 
 /// The most tickets that a name finds.
 pub const FOUND_AT_THE_DOOR: usize = 20;
+/// A date's live tickets that have been let in.
+pub(crate) const USED_TICKETS: &str = "WHERE date = $1 AND refund IS NULL AND checked_in_at IS NOT NULL";
 /// The door stays open for latecomers, and for a day-long event.
 const DOOR_OPEN_DAYS: i64 = 1;
 
@@ -90,10 +92,8 @@ impl Engine {
     /// How many of a date's live tickets have been used, and how many there are.
     pub async fn turnout(&self, caller: &Caller, date: DateId) -> Outcome<(u32, u32)> {
         caller.door_staff()?;
-        let counts = |hall: &Hall| (hall.sold(), hall.date.entries_count_from());
-        let (sold, since) = self.look(|views| views.hall(date).map(counts).ok_or(Code::ResourceNotFound)).await?;
-        let used = "WHERE date = $1 AND refund IS NULL AND checked_in_at >= $2";
-        Ok((self.store.count::<Ticket>(used, &[Int(date.0), Int(since.0)]).await?, sold))
+        let sold = self.look(|views| Ok(views.hall(date).ok_or(Code::ResourceNotFound)?.sold())).await?;
+        Ok((self.store.count::<Ticket>(USED_TICKETS, &[Int(date.0)]).await?, sold))
     }
 
     /// Everyone with a live ticket, by date and seat.
@@ -121,7 +121,6 @@ impl Engine {
             let (holder, place) = (holders.get(&ticket.account)?, date.layout().place(ticket.seat)?);
             let (name, email, place) =
                 (holder.name.clone(), holder.email.clone(), Place { price: ticket.price, ..place });
-            let ticket = Ticket { checked_in_at: ticket.entry(&date), ..ticket };
             Some(Attendee { event: event.clone(), place, name, email, ticket })
         };
         let attendees: Option<_> = tickets.into_iter().map(attendee).collect();

@@ -4,6 +4,7 @@ mod door;
 
 use std::collections::BTreeSet;
 
+pub(crate) use door::USED_TICKETS;
 pub use door::{Attendee, FOUND_AT_THE_DOOR};
 use usher_domain::{
     AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,

@@ -63,13 +63,14 @@ on_both! {
         let show = site.show(json!({"dates": [date(1)]})).await;
         let ([buyer], date) = (site.buyers(&show, 2 * PRICE).await, show.dates[0]);
         let tickets = site.buy(&buyer, date, &[1, 2]).await.tickets;
-        site.skip(DAY - 3_600);
         for ticket in &tickets {
             site.check_in(&site.boss, scan(date, &ticket.code)).await.unwrap();
         }
         site.skip(60);
-        site.edit_date(&site.boss, date, form(json!({"startsAt": at(DAY + 3_600)}))).await.unwrap();
-        refused!(site.check_in(&site.boss, scan(date, &tickets[0].code)).await, AlreadyCheckedIn);
+        for start in [DAY + DAY / 2, DAY - 3_600] {
+            site.edit_date(&site.boss, date, form(json!({"startsAt": at(start)}))).await.unwrap();
+            refused!(site.check_in(&site.boss, scan(date, &tickets[0].code)).await, AlreadyCheckedIn);
+        }
         assert_eq!(site.turnout(&site.boss, date).await.unwrap(), (2, 2));
 
         site.edit_date(&site.boss, date, form(json!({"startsAt": at(8 * DAY)}))).await.unwrap();

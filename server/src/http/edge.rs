@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::http::header::{
-    ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERER, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
+    ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
     X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
@@ -101,6 +101,7 @@ impl Edge {
         let (client, lang) = (policy.proxies.client(peer, request.headers()), request::language(request.headers()));
         let visit = observer.begin(request.method(), request.uri(), client);
         let form = comes_from_a_page(&request).then(|| request.headers().clone());
+        let is_page = form.is_some() || !api::serves(visit.path());
         let routed = AssertUnwindSafe(self.route(request, client)).catch_unwind().await;
         let mut response =
             routed.unwrap_or_else(|_| Refused(Refusal::unexpected("a handler panicked")).into_response());
@@ -113,7 +114,7 @@ impl Edge {
                 None => refused.render_over(response, lang, visit.path()),
             };
         }
-        if !api::serves(visit.path()) {
+        if is_page {
             protect_page(response.headers_mut(), engine.site().is_https());
         }
         response.headers_mut().insert(REQUEST_ID, visit.id());
@@ -154,7 +155,8 @@ impl Edge {
 fn comes_from_a_page(request: &Request<Incoming>) -> bool {
     let headers = request.headers();
     if api::serves(request.uri().path()) {
-        return headers.contains_key(REFERER) && headers.get("sec-fetch-mode").is_some_and(|mode| mode == "navigate");
+        let says = |name, value| headers.get(name).is_some_and(|said| said == value);
+        return says("sec-fetch-mode", "navigate") && says("sec-fetch-site", "same-origin");
     }
     request.method() == Method::POST
         && headers.get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))

@@ -97,8 +97,8 @@ pub async fn save(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, for
 async fn correct(desk: &Desk<'_>, date: DateId, changes: DateForm, may_move: bool) -> Result<(), Refusal> {
     if changes.starts_at.is_some() && !may_move && sold(desk, date).await? > 0 {
         let fault = Fault::new(
-            "아직 저장하지 않았습니다. 이미 판매된 티켓이 있습니다. 티켓은 유지되고, 구매자는 전액 환불받을 수 있게 됩니다.",
-            "Not saved yet. Tickets are sold for this date. They stay valid, and their owners may then refund them in full.",
+            "아직 저장하지 않았습니다. 이미 판매된 티켓이 있습니다. 티켓은 유지되고, 구매자는 전액 환불받을 수 있게 됩니다. 12시간 넘게 미루면 이미 입장한 티켓도 다시 쓸 수 있습니다.",
+            "Not saved yet. Tickets are sold for this date. They stay valid, and their owners may then refund them in full. If it is put off by over 12 hours, those already let in are good again.",
         );
         return Err(fault.at("move"));
     }

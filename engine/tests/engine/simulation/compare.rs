@@ -124,7 +124,7 @@ impl Run<'_> {
             assert_eq!((found.user_id, found.tickets.len()), (self.client.account(order.account), order.tickets.len()));
             for (row, &ticket) in found.tickets.iter().zip(&order.tickets) {
                 assert_eq!(row.refundable.map(|won| won.0), model.refundable(ticket), "refund for ticket {ticket}");
-                assert_eq!(row.checked_in_at.is_some(), model.is_used(ticket), "whether ticket {ticket} is used");
+                assert_eq!(row.checked_in_at.is_some(), model.tickets[ticket].used, "whether ticket {ticket} is used");
             }
         }))
         .await;

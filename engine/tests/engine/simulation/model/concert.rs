@@ -116,6 +116,10 @@ impl Model {
         refuse_if(date.canceled, "SALE_CLOSED")?;
         refuse_if(moves && starts <= self.now, INVALID)?;
         refuse_if(!shape(&sections).starts_with(&shape(&date.sections)) && !self.taken(id).is_empty(), INVALID)?;
+        if starts - date.starts > super::DAY / 2 {
+            let live = self.tickets.iter_mut().filter(|ticket| ticket.refund.is_none());
+            live.filter(|ticket| self.orders[ticket.order].date == id).for_each(|ticket| ticket.used = false);
+        }
         (self.dates[id].starts, self.dates[id].sections) = (starts, sections);
         if moves {
             self.dates[id].moved = Some(self.now);

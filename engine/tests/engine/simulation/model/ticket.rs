@@ -26,7 +26,7 @@ pub struct Ticket {
     pub order: usize,
     pub seat: i64,
     pub price: i64,
-    entered: Option<i64>,
+    pub used: bool,
     pub refund: Option<i64>,
     issued: i64,
 }
@@ -42,19 +42,17 @@ impl Model {
                 Ok(self.receipt(order))
             }
             Command::Refund { ticket, shown } => self.refund(who, ticket, shown).map(|amount| vec![amount]),
-            Command::CheckIn { ticket: id, date } => {
+            Command::CheckIn { ticket, date } => {
                 who.keeps_the_door()?;
-                let ticket = self.tickets.get(id).ok_or(NOT_FOUND)?;
+                let ticket = self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?;
                 refuse_if(ticket.refund.is_some(), "TICKET_REFUNDED")?;
                 refuse_if(self.orders[ticket.order].date != date, "WRONG_DATE")?;
                 refuse_if(self.dates[date].canceled, "TICKET_REFUNDED")?;
-                refuse_if(self.is_used(id), "ALREADY_CHECKED_IN")?;
-                self.tickets[id].entered = Some(self.now);
-                Ok(vec![])
+                refuse_if(std::mem::replace(&mut ticket.used, true), "ALREADY_CHECKED_IN").map(|()| vec![])
             }
             Command::UndoCheckIn { ticket } => {
                 who.keeps_the_door()?;
-                self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?.entered = None;
+                self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?.used = false;
                 Ok(vec![])
             }
         }
@@ -84,7 +82,7 @@ impl Model {
         self.accounts[order.account].wallet.spend(order.amount())?;
         self.concerts[self.dates[order.date].concert].revenue += order.amount();
         for (seat, price) in order.seats.into_iter().zip(order.prices) {
-            let ticket = Ticket { order: id, seat, price, entered: None, refund: None, issued: self.now };
+            let ticket = Ticket { order: id, seat, price, used: false, refund: None, issued: self.now };
             self.orders[id].tickets.push(push(&mut self.tickets, ticket));
         }
         self.write_letter();
@@ -108,12 +106,6 @@ impl Model {
         Ok(amount)
     }
 
-    pub fn is_used(&self, id: usize) -> bool {
-        let date = &self.dates[self.orders[self.tickets[id].order].date];
-        let was_put_off = |at| date.moved.is_some_and(|moved| at < moved) && date.starts - at > DAY / 2;
-        self.tickets[id].entered.is_some_and(|at| !was_put_off(at))
-    }
-
     /// What its owner would get back now.
     pub fn refundable(&self, id: usize) -> Option<i64> {
         let ticket = Some(&self.tickets[id]).filter(|ticket| ticket.refund.is_none())?;
@@ -122,7 +114,7 @@ impl Model {
         if date.canceled {
             return Some(ticket.price);
         }
-        if self.is_used(id) || date.starts <= self.now {
+        if ticket.used || date.starts <= self.now {
             return None;
         }
         let was_moved = date.moved.is_some_and(|moved| ticket.issued <= moved);
