@@ -34,6 +34,11 @@ pub fn text(text: &str, most: usize) -> Result<Text, Fault> {
     Some(optional_text(text, most)?).filter(|text| !text.is_empty()).ok_or_else(Fault::required)
 }
 
+/// A name as it is heard: without its letter case and its [`NAME_SIGNS`].
+pub fn bare_name(name: &str) -> String {
+    name.to_lowercase().replace(NAME_SIGNS, "")
+}
+
 /// An employee number. It is compared exactly, so it is not trimmed.
 pub fn trainee(number: &str) -> Result<Text, Fault> {
     if number.chars().count() > TRAINEE_CHARS || number.trim().is_empty() || number.contains(char::is_control) {

@@ -64,7 +64,7 @@ function keepAnswer(next) {
   const verdict = answer.querySelector(".no, .lost");
   const failed = verdict?.matches(".lost") && isTicket(shown.code);
   if (!verdict || next === shown.code || (!failed && Date.now() - shown.at > READING_MILLIS)) return;
-  missed.querySelector("h2")?.after(verdict);
+  missed.prepend(verdict);
   if (failed) verdict.setAttribute("data-code", shown.code);
   else setTimeout(() => verdict.remove(), LISTED_MILLIS);
 }

@@ -242,7 +242,6 @@ impl<'a> Door<'a> {
             {ui::back("/admin/door", lang.pick("다른 회차", "Another date"))}
             <div><h1>{&*self.event.name}</h1> <p class="row muted">{when(self.visit, &self.event, &self.zone)}</p></div>
             <div id="answer" class="stack" aria-live="assertive">{answer}</div>
-            <a class="toast notice bad to-missed" href="#missed">{lang.pick("✕ 통과하지 못한 티켓이 있습니다 ↓", "✕ Someone was not let in ↓")}</a>
             <template id="lost">
                 <div class="verdict neither lost">
                     <h2>{lang.pick("확인하지 못함", "Not checked")}</h2>
@@ -257,9 +256,8 @@ impl<'a> Door<'a> {
                 <div class="grow">{field.required().text()}</div>
                 {submit("find", lang.pick("확인", "Check"), "primary")}
             </form>
-            <section id="missed" class="stack">
-                <h2>{lang.pick("앞서 통과하지 못한 티켓", "Not let in just before")}</h2>
-            </section>
+            <a class="notice bad to-missed" href="#missed">{lang.pick("✕ 통과하지 못한 티켓이 있습니다 ↓", "✕ Someone was not let in ↓")}</a>
+            <div id="missed" class="stack"></div>
             {act("count", &[], lang.pick("입장 인원 보기", "How many are in?"), "quiet")}
         };
         self.visit.page(&self.event.name).narrow().stylesheet("console.css").script("door.js").render(content.html())

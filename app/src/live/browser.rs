@@ -43,6 +43,10 @@ pub fn go(path: &str) {
     _ = window().location().assign(path);
 }
 
+pub fn reload() {
+    _ = window().location().reload();
+}
+
 pub fn element<T: JsCast>(id: &str) -> Option<T> {
     document().get_element_by_id(id).map(JsCast::unchecked_into)
 }

@@ -142,8 +142,8 @@ async fn follow_balance(reservation: ReservationId, funds: RwSignal<Funds>, seco
             // The key of a top-up that may be retried stays until the balance moves, and an answer that a top-up
             // overtook is stale.
             Ok(Some(fresh)) if fresh.balance != before && funds.get_untracked().balance == before => funds.set(fresh),
-            // This page's own press is on its way elsewhere. The query makes it a new page, whatever the fragment.
-            Ok(None) if !browser::is_busy() => return browser::go(&(paths::reservation(reservation) + "?ended")),
+            // This page's own press is on its way elsewhere.
+            Ok(None) if !browser::is_busy() => return browser::reload(),
             _ => {}
         }
     }

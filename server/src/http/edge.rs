@@ -33,6 +33,8 @@ const MAX_BODY_BYTES: usize = 1024 * 1024;
 /// A page's form wraps the file, or carries it on to its confirmation as text.
 const MAX_UPLOAD_FORM_BYTES: usize = MAX_UPLOAD_BYTES * 3 / 2;
 const MAX_POLL_BYTES: usize = 1024;
+const FETCH_MODE: HeaderName = HeaderName::from_static("sec-fetch-mode");
+const FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// A connection ends when a body is left unread. Unless told, a client would send its next request into it.
 const LAST_REPLY: [(HeaderName, &str); 1] = [(CONNECTION, "close")];
@@ -155,8 +157,8 @@ impl Edge {
 fn comes_from_a_page(request: &Request<Incoming>) -> bool {
     let headers = request.headers();
     if api::serves(request.uri().path()) {
-        let says = |name, value| headers.get(name).is_some_and(|said| said == value);
-        return says("sec-fetch-mode", "navigate") && says("sec-fetch-site", "same-origin");
+        let says = |name: HeaderName, value| headers.get(name).is_some_and(|said| said == value);
+        return says(FETCH_MODE, "navigate") && says(FETCH_SITE, "same-origin");
     }
     request.method() == Method::POST
         && headers.get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use usher_domain::concert::{ConcertRow, DateRow};
+use usher_domain::input::bare_name;
 use usher_domain::{PageQuery, TopUp, Won};
 
 use super::Desk;
@@ -19,11 +20,6 @@ pub fn no_way_to_pay(visit: &Visit) -> Option<Html> {
         "Buyers have no way to pay by themselves. Hand out vouchers, credit their accounts, or start the server with --top-up toss.",
     );
     (visit.engine.site().top_up == TopUp::Off).then(|| naming_options("notice warn", warning))
-}
-
-/// A name as it is heard, without its letter case and spaces.
-fn folded(name: &str) -> String {
-    name.split_whitespace().collect::<String>().to_lowercase()
 }
 
 impl Desk<'_> {
@@ -91,7 +87,7 @@ impl Desk<'_> {
     fn twin_concert(&self) -> Option<String> {
         let own = Some(&self.concert.summary).filter(|own| !own.published)?;
         let newest = self.visit.engine.all_concerts(&self.visit.caller, PageQuery::default()).ok()?.contents;
-        let likeness = |concert: &ConcertRow| (folded(&concert.name), concert.next_starts_at);
+        let likeness = |concert: &ConcertRow| (bare_name(&concert.name), concert.next_starts_at);
         newest.iter().find(|other| other.key != own.key && likeness(other) == likeness(own))?;
         let warning = self.lang.pick(
             "이름과 일시가 같은 공연이 또 있습니다. 하나만 공개하고, 고칠 때는 설정 탭을 쓰세요.",
@@ -103,7 +99,7 @@ impl Desk<'_> {
     /// Each date has seats of its own, so the same hall at the same time would be sold twice.
     fn twin_dates(&self) -> Option<String> {
         let mut seen = HashSet::new();
-        let when = self.when(self.open_dates().find(|date| !seen.insert((date.starts_at, folded(&date.venue))))?);
+        let when = self.when(self.open_dates().find(|date| !seen.insert((date.starts_at, bare_name(&date.venue))))?);
         Some(self.lang.pick(
             format!("{when} 회차가 같은 장소에 둘 있어, 같은 좌석이 두 번 팔립니다. 하나를 옮기거나 취소해 주세요."),
             format!("Two dates are at the same venue on {when}, so each seat would be sold twice. Move or cancel one."),
@@ -114,7 +110,7 @@ impl Desk<'_> {
     fn namesakes(&self) -> Option<String> {
         self.open_dates().find_map(|date| {
             let mut seen = HashSet::new();
-            let name = date.sections.iter().map(|section| &section.name).find(|name| !seen.insert(folded(name)))?;
+            let name = date.sections.iter().map(|section| &section.name).find(|name| !seen.insert(bare_name(name)))?;
             let when = self.when(date);
             Some(self.lang.pick(
                 format!("{when} 회차에 ‘{name}’ 구역이 둘 있어, 티켓으로 좌석을 구별할 수 없습니다. 하나의 이름을 바꿔 주세요."),

@@ -2,7 +2,7 @@
 
 use axum::extract::Path;
 use usher_domain::account::Employee;
-use usher_domain::input::NAME_SIGNS;
+use usher_domain::input::bare_name;
 use usher_domain::lecture::{Application, LectureDetail};
 use usher_domain::{Code, Fault, Lang, LectureId, Refusal, Text};
 
@@ -78,9 +78,8 @@ async fn page(visit: &Visit, id: LectureId, form: &Form) -> Reply {
 }
 
 fn seated(visit: &Visit, applicants: &[(Application, Option<Employee>)]) -> Html {
-    let bare = |text: &str| text.to_lowercase().replace(NAME_SIGNS, "");
-    let (lang, words) = (visit.lang, bare(visit.asked("q").trim()));
-    let matches = |text: &str| bare(text).contains(&words);
+    let (lang, words) = (visit.lang, bare_name(visit.asked("q").trim()));
+    let matches = |text: &str| bare_name(text).contains(&words);
     let found = applicants.iter().filter(|(application, employee)| {
         matches(&application.trainee) || employee.as_ref().is_some_and(|employee| matches(&employee.name))
     });
