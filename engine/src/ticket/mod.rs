@@ -1,35 +1,23 @@
 //! Payment, orders and refunds.
 
 mod door;
+mod search;
 
 use std::collections::BTreeSet;
 
 pub(crate) use door::USED_TICKETS;
 pub use door::{Attendee, FOUND_AT_THE_DOOR};
+pub use search::Sold;
 use usher_domain::{
-    AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, Text, TicketId, Won,
-    account::Account,
+    AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, TicketId, Won,
     seating::{Reservation, SeatState},
     ticket::{self, Order, Receipt, Refund, Ticket},
     wallet::Entry,
 };
 
-use crate::{
-    Engine, Outcome,
-    account::NAMES,
-    scheduler::STEP_ROWS,
-    store::Param::{Int, Str},
-};
+use crate::{Engine, Outcome, scheduler::STEP_ROWS, store::Param::Int};
 
 const COMING_ORDERS: usize = 100;
-
-/// An order with its buyer, for the console.
-#[derive(Clone, Debug)]
-pub struct Sold {
-    pub order: Order,
-    pub name: Text,
-    pub email: Option<Text>,
-}
 
 impl Engine {
     pub async fn pay(&self, caller: &Caller, id: ReservationId) -> Outcome<Made<Receipt>> {
@@ -92,28 +80,6 @@ impl Engine {
         Ok(paging.page(self.as_orders(&reservations).await?, |order| order.key.0))
     }
 
-    /// Paid orders by a ticket's code, or by part of the buyer's name or address. No words find all.
-    pub async fn search_orders(&self, caller: &Caller, words: &str, query: PageQuery) -> Outcome<Page<Sold>> {
-        caller.organiser()?;
-        let page = if let Some(ticket) = self.ticket_with_code(words).await? {
-            self.page_of_orders("id = $3", &[Int(ticket.reservation.0)], query).await?
-        } else if words.trim().is_empty() {
-            self.page_of_orders("payment IS NOT NULL", &[], query).await?
-        } else {
-            let search = self.store.dialect.search(words);
-            let named = search.within(NAMES, "$3");
-            let buyer =
-                format!("payment IS NOT NULL AND EXISTS (SELECT 1 FROM accounts a WHERE a.id = t.account AND {named})");
-            self.page_of_orders(&buyer, &[Str(&search.pattern)], query).await?
-        };
-        let buyers = self.store.index::<Account>(page.contents.iter().map(|order| order.user_id)).await?;
-        Ok(page.map(|order| {
-            let buyer = buyers.get(&order.user_id);
-            let name = buyer.map(|buyer| buyer.name.clone()).unwrap_or_default();
-            Sold { name, email: buyer.and_then(|buyer| buyer.email.clone()), order }
-        }))
-    }
-
     /// Goes on from wherever it stopped, since what is left to do is just the tickets that are still live.
     pub(crate) async fn refund_canceled_dates(&self) -> Outcome<()> {
         let dates: Vec<DateId> = {
@@ -130,25 +96,6 @@ impl Engine {
             }
         }
         Ok(())
-    }
-
-    async fn ticket_with_code(&self, code: &str) -> Outcome<Option<Ticket>> {
-        let Some(id) = Ticket::id_in(code) else { return Ok(None) };
-        Ok(self.store.get::<Ticket>(id).await?.filter(|ticket| ticket.has_code(code)))
-    }
-
-    /// `filter` numbers its parameters from `$3`.
-    async fn page_of_orders(
-        &self,
-        filter: &str,
-        more: &[crate::store::Param<'_>],
-        query: PageQuery,
-    ) -> Outcome<Page<Order>> {
-        let paging = query.check()?;
-        let params = [&[Int(paging.before), Int(paging.rows_to_read() as i64)], more].concat();
-        let reservations =
-            self.store.select(&format!("WHERE id < $1 AND {filter} ORDER BY id DESC LIMIT $2"), &params).await?;
-        Ok(paging.page(self.as_orders(&reservations).await?, |order| order.key.0))
     }
 
     async fn as_orders(&self, reservations: &[Reservation]) -> Outcome<Vec<Order>> {
