@@ -59,7 +59,11 @@ macro_rules! row {
 
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                ($(&self.$key,)+ $(&self.$field,)+).serialize(serializer)
+                use serde::ser::SerializeTuple;
+                let mut row = serializer.serialize_tuple(<Self as $crate::state::Row>::SCHEMA.columns.len())?;
+                $(row.serialize_element(&self.$key)?;)+
+                $(row.serialize_element(&self.$field)?;)+
+                row.end()
             }
         }
 

@@ -6,7 +6,7 @@ use crate::{
     AccountId, Caller, Code, Decision, EntryId, Instant, Text, Timestamp, TopUp, Won, World,
     account::Account,
     input,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     queue,
     state::Sequence,
 };
@@ -159,7 +159,7 @@ pub fn credit(world: &mut World, caller: &Caller, account: AccountId, form: &Cre
     let (amount, reason) = form.check(input::optional_text)?;
     world.want::<Wallet>(&account);
     Account::check_recipient(world, account)?;
-    journal::record(world, caller, Action::Credit, format_args!("{account}: ₩{}", amount.0));
+    journal::record(world, caller, Action::Credit, Target::Money { account, amount });
     Ok(post(world, account, EntryKind::Credit, amount, reason)?.into())
 }
 
@@ -167,7 +167,7 @@ pub fn credit(world: &mut World, caller: &Caller, account: AccountId, form: &Cre
 pub fn withdraw(world: &mut World, caller: &Caller, account: AccountId, form: &CreditForm) -> Decision<Balance> {
     caller.organiser()?;
     let (amount, reason) = form.check(input::text)?;
-    journal::record(world, caller, Action::Withdraw, format_args!("{account}: ₩{}", amount.0));
+    journal::record(world, caller, Action::Withdraw, Target::Money { account, amount });
     Ok(post(world, account, EntryKind::Withdrawal, -amount, reason)?.into())
 }
 

@@ -9,9 +9,9 @@ pub struct DeedRow {
     pub deed: Deed,
     /// The name of the account or the key; `None` for the operator's own key and the command line.
     pub actor_name: Option<Text>,
-    /// Today's name of [`Deed::person`], which is empty once erased.
+    /// Today's name of the target's account, which is empty once erased.
     pub person_name: Option<Text>,
-    /// [`Deed::date`] as it stands today.
+    /// The target's date as it stands today.
     pub event: Option<Event>,
 }
 
@@ -22,7 +22,7 @@ impl Engine {
         let params = [Int(paging.before), Int(paging.rows_to_read() as i64)];
         let deeds = self.store.select::<Deed>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
         let people: Vec<AccountId> =
-            deeds.iter().flat_map(|deed| [deed.actor.parse().ok(), deed.person()]).flatten().collect();
+            deeds.iter().flat_map(|deed| [deed.actor.parse().ok(), deed.target.account()]).flatten().collect();
         let (accounts, views) = (self.store.index::<Account>(people).await?, self.views());
         let name = |actor: &str| match actor.strip_prefix("key ") {
             Some(id) => Some(views.api_keys.get(&id.parse::<KeyId>().ok()?)?.name.clone()),
@@ -34,8 +34,8 @@ impl Engine {
         };
         Ok(paging.page(deeds, |deed| deed.id).map(|deed| DeedRow {
             actor_name: name(&deed.actor),
-            person_name: deed.person().and_then(|id| Some(accounts.get(&id)?.name.clone())),
-            event: deed.date().and_then(event),
+            person_name: deed.target.account().and_then(|id| Some(accounts.get(&id)?.name.clone())),
+            event: deed.target.date().and_then(event),
             deed,
         }))
     }

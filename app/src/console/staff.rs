@@ -23,11 +23,6 @@ pub fn role_name(role: Role, lang: Lang) -> &'static str {
     ROLES.iter().find(|(other, ..)| *other == role).map_or("", |&(_, _, korean, english)| lang.pick(korean, english))
 }
 
-/// The role that the journal names.
-pub fn stored_role(name: &str) -> Option<Role> {
-    ROLES.iter().find(|(_, value, ..)| value.eq_ignore_ascii_case(name)).map(|&(role, ..)| role)
-}
-
 pub fn role_in(form: &Form) -> Result<Role, Code> {
     ROLES.iter().find(|(_, value, ..)| *value == form.text("role")).map(|&(role, ..)| role).ok_or(Code::InvalidRequest)
 }

@@ -4,7 +4,7 @@ use super::{Account, Employee, Handle, roster::bind};
 use crate::{
     AccountId, Caller, Decision, Text, Won, World,
     input::{self, Checks},
-    journal::{self, Action},
+    journal::{self, Action, Target},
     wallet::{self, EntryKind},
 };
 
@@ -47,7 +47,7 @@ pub fn import(world: &mut World, caller: &Caller, form: &AccountsForm) -> Decisi
     let handles = world.get_all::<Handle>(wanted.iter().map(|one| Handle::of_external_id(&one.external_id)))?;
     world.get_all::<Account>(handles.into_iter().flatten().map(|handle| handle.account))?;
 
-    journal::record(world, caller, Action::ImportAccounts, wanted.len());
+    journal::record(world, caller, Action::ImportAccounts, Target::People { count: wanted.len() });
     wanted.into_iter().enumerate().map(|(index, one)| import_one(world, caller, one, index)).collect()
 }
 

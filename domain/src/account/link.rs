@@ -3,7 +3,7 @@
 use super::{Account, SignedIn};
 use crate::{
     AccountId, Caller, Code, Decision, Instant, Text, World, input,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     mail::{self, Recipient, Topic},
     secret,
     state::Sequence,
@@ -104,7 +104,7 @@ pub fn issue_setup_link(world: &mut World) -> Option<Text> {
 pub fn issue_reset_link(world: &mut World, caller: &Caller, email: &str) -> Decision<Text> {
     caller.organiser()?;
     let account = named(world, email)?.ok_or(Code::ResourceNotFound)?;
-    journal::record(world, caller, Action::IssueResetLink, account.id);
+    journal::record(world, caller, Action::IssueResetLink, Target::Account { account: account.id });
     Ok(account.link(world, Purpose::Reset))
 }
 

@@ -4,7 +4,7 @@ use super::{Account, Employee, Handle, Session, link};
 use crate::{
     AccountId, Caller, Code, Decision, Fault, Principal, Refusal, Role, Text, Won, World,
     input::{self, Checks},
-    journal::{self, Action},
+    journal::{self, Action, Target},
     lecture,
     wallet::Wallet,
 };
@@ -115,7 +115,7 @@ pub fn erase(world: &mut World, caller: &Caller, id: AccountId, numbers: &[Text]
             });
         }
     }
-    journal::record(world, caller, Action::EraseAccount, id);
+    journal::record(world, caller, Action::EraseAccount, Target::Account { account: id });
     let (name, epoch) = (Text::default(), account.epoch + 1);
     world.put(Account { name, email: None, password: None, external_id: None, trainee: None, epoch, ..account });
     Ok(())

@@ -3,7 +3,7 @@
 use super::{Account, Link, Purpose, SignedIn};
 use crate::{
     AccountId, Caller, Code, Decision, Fault, Text, World,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     lecture,
     mail::{self, Recipient, Topic},
 };
@@ -67,7 +67,7 @@ impl Employee {
 pub fn import_roster(world: &mut World, caller: &Caller, rows: &[RosterRow]) -> Decision<Vec<Invited>> {
     caller.lecture_organiser()?;
     let known = world.get_all::<Employee>(rows.iter().map(|row| row.trainee.clone()))?;
-    journal::record(world, caller, Action::ImportRoster, rows.len());
+    journal::record(world, caller, Action::ImportRoster, Target::People { count: rows.len() });
     let update = |(row, before): (&RosterRow, Option<Employee>)| {
         let before = before.unwrap_or_else(|| Employee::new(row.trainee.clone()));
         let new_address = before.email.as_ref() != Some(&row.email);
@@ -82,7 +82,7 @@ pub fn reissue_invitation(world: &mut World, caller: &Caller, trainee: &Text) ->
     caller.lecture_organiser()?;
     let employee = world.require::<Employee>(trainee)?;
     set_number(world, &employee, None)?;
-    journal::record(world, caller, Action::ReissueInvitation, trainee);
+    journal::record(world, caller, Action::ReissueInvitation, Target::Employee { trainee: trainee.clone() });
     Ok(Employee { account: None, active: true, epoch: employee.epoch + 1, ..employee }.invite(world, true))
 }
 
@@ -93,7 +93,8 @@ pub fn set_active(world: &mut World, caller: &Caller, trainee: &Text, active: bo
     if !set_number(world, &employee, active.then(|| trainee.clone()))? {
         employee.account = None;
     }
-    journal::record(world, caller, if active { Action::ActivateEmployee } else { Action::DeactivateEmployee }, trainee);
+    let action = if active { Action::ActivateEmployee } else { Action::DeactivateEmployee };
+    journal::record(world, caller, action, Target::Employee { trainee: trainee.clone() });
     if !active {
         lecture::leave_all_waitlists(world, trainee);
     }

@@ -4,7 +4,7 @@ use super::{Account, Link, Purpose, SignUpForm, SignedIn};
 use crate::{
     AccountId, Caller, Code, Decision, Fault, Instant, KeyId, Role, Text, World,
     input::{self, Checks},
-    journal::{self, Action},
+    journal::{self, Action, Target},
     mail::Topic,
     secret,
     state::Sequence,
@@ -96,7 +96,7 @@ pub fn issue_key(world: &mut World, caller: &Caller, form: &KeyForm) -> Decision
 
     let id = KeyId(world.next(Sequence::Key));
     let api_key = format!("k{id}.{}", secret::generate(world.rng));
-    journal::record(world, caller, Action::IssueKey, &name);
+    journal::record(world, caller, Action::IssueKey, Target::named(&name));
     let digest = secret::digest(&api_key);
     world.insert(ApiKey { id, name, role: form.role, digest, created_at: world.now, revoked: false });
     Ok(IssuedKey { key_id: id, api_key })
@@ -105,7 +105,7 @@ pub fn issue_key(world: &mut World, caller: &Caller, form: &KeyForm) -> Decision
 pub fn revoke_key(world: &mut World, caller: &Caller, id: KeyId) -> Decision<()> {
     caller.organiser()?;
     let key = world.require::<ApiKey>(&id)?;
-    journal::record(world, caller, Action::RevokeKey, &key.name);
+    journal::record(world, caller, Action::RevokeKey, Target::named(&key.name));
     world.put(ApiKey { revoked: true, ..key });
     Ok(())
 }
@@ -123,7 +123,7 @@ fn change_role(world: &mut World, caller: &Caller, account: Account, role: Role)
     {
         return Err(Code::Forbidden.into());
     }
-    journal::record(world, caller, Action::SetRole, format_args!("{}: {role:?}", account.id));
+    journal::record(world, caller, Action::SetRole, Target::Role { account: account.id, role });
     appoint(world, account, role);
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::{Concert, ConcertForm, Date, DateForm, QueueRules, form::DATES};
 use crate::{
     Caller, Code, ConcertId, DateId, Decision, Fault, Instant, TicketId, World,
     input::{self, Checks},
-    journal::{self, Action},
+    journal::{self, Action, Target},
     mail::{self, Topic},
     queue::Sale,
     seating, secret,
@@ -56,7 +56,7 @@ pub fn create(world: &mut World, caller: &Caller, form: &ConcertForm) -> Decisio
     checks.finish()?;
 
     let concert_id = concert.id;
-    journal::record(world, caller, Action::CreateConcert, &concert.name);
+    journal::record(world, caller, Action::CreateConcert, Target::named(&concert.name));
     world.insert(Sale::new(concert_id));
     world.insert(concert);
     Ok(NewConcert { concert_id, dates })
@@ -83,7 +83,7 @@ pub fn edit(world: &mut World, caller: &Caller, id: ConcertId, form: &ConcertFor
     if (concert.queue, concert.sale_opens_at) != (before.queue, before.sale_opens_at) {
         sale.restart_timetable(&concert, world.now);
     }
-    journal::record_correction(world, caller, (Action::EditConcert, &concert.name), (&before, &concert));
+    journal::record_correction(world, caller, (Action::EditConcert, Target::named(&concert.name)), (&before, &concert));
     world.put(sale);
     world.put(concert);
     world.unsettle(id);
@@ -100,7 +100,7 @@ pub fn add_date(world: &mut World, caller: &Caller, id: ConcertId, form: &DateFo
     checks.take("dates", input::count(stored + added + 1, DATES));
     let date = new_date(world, &concert, form, "", &mut checks);
     checks.finish()?;
-    journal::record(world, caller, Action::AddDate, format_args!("{} #{}", concert.name, date.date_id));
+    journal::record(world, caller, Action::AddDate, Target::Date { concert: concert.name, date: date.date_id });
     Ok(date)
 }
 
@@ -134,7 +134,8 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
     } else if date.venue != before.venue && date.is_open(world.now) {
         mail::post_to_holders(world, id, Topic::NewVenue { date: id });
     }
-    journal::record_correction(world, caller, (Action::EditDate, format!("{} #{id}", concert.name)), (&before, &date));
+    let target = Target::Date { concert: concert.name, date: id };
+    journal::record_correction(world, caller, (Action::EditDate, target), (&before, &date));
     world.put(date);
     Ok(())
 }
@@ -145,7 +146,7 @@ pub fn cancel_date(world: &mut World, caller: &Caller, id: DateId) -> Decision<(
     let date = world.require::<Date>(&id)?;
     if date.canceled_at.is_none() {
         let concert = world.require::<Concert>(&date.concert)?;
-        journal::record(world, caller, Action::CancelDate, format_args!("{} #{id}", concert.name));
+        journal::record(world, caller, Action::CancelDate, Target::Date { concert: concert.name, date: id });
         mail::post_to_holders(world, id, Topic::DateCanceled { date: id });
         world.put(Date { canceled_at: Some(world.now), ..date });
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     Caller, Decision, EntryId, Fault, Instant, Made, Text, Timestamp, VoucherBatchId, Won, World, input,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     secret,
     state::Sequence,
     wallet::{self, Entry, EntryKind, Wallet},
@@ -104,7 +104,12 @@ pub fn issue_vouchers(world: &mut World, caller: &Caller, form: &VoucherForm) ->
     for code in &codes {
         world.insert(Voucher { digest: Voucher::digest_of(code), batch: id, entry: None });
     }
-    journal::record(world, caller, Action::IssueVouchers, format_args!("{label}: {issued} × ₩{}", amount.0));
+    journal::record(
+        world,
+        caller,
+        Action::IssueVouchers,
+        Target::Vouchers { label: label.clone(), count: issued, amount },
+    );
     let created_at = world.now;
     world.insert(VoucherBatch { id, label: label.clone(), amount, issued, redeemed: 0, revoked: false, created_at });
     Ok(IssuedVouchers { batch_id: id, label, amount, codes })
@@ -115,7 +120,7 @@ pub fn revoke_vouchers(world: &mut World, caller: &Caller, id: VoucherBatchId) -
     caller.organiser()?;
     let batch = world.require::<VoucherBatch>(&id)?;
     if !batch.revoked {
-        journal::record(world, caller, Action::RevokeVouchers, &batch.label);
+        journal::record(world, caller, Action::RevokeVouchers, Target::named(&batch.label));
         world.put(VoucherBatch { revoked: true, ..batch });
     }
     Ok(())

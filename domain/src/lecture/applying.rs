@@ -3,7 +3,7 @@
 use super::{Application, Lecture, Waiter};
 use crate::{
     Caller, Code, Decision, LectureId, Text, World, input,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     mail::{self, Recipient, Topic},
     state::Sequence,
 };
@@ -64,7 +64,12 @@ pub fn cancel(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) 
 pub fn remove(world: &mut World, caller: &Caller, id: LectureId, trainee: &str) -> Decision<()> {
     caller.lecture_organiser()?;
     let lecture = unseat(world, id, employee(caller, trainee)?)?;
-    journal::record(world, caller, Action::RemoveApplicant, format_args!("{}: {trainee}", lecture.name));
+    journal::record(
+        world,
+        caller,
+        Action::RemoveApplicant,
+        Target::Applicant { lecture: lecture.name, trainee: trainee.into() },
+    );
     Ok(())
 }
 

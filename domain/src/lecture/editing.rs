@@ -4,7 +4,7 @@ use super::{Lecture, LectureText, applying::promote};
 use crate::{
     Caller, Code, Decision, Fault, Instant, LectureId, Refusal, Text, World,
     input::{self, Checks},
-    journal::{self, Action, Setting, Settings, Value},
+    journal::{self, Action, Setting, Settings, Target, Value},
     mail::{self, Recipient, Topic},
     state::Sequence,
     wording::grouped,
@@ -39,7 +39,7 @@ pub fn create(world: &mut World, caller: &Caller, form: &LectureForm, zone: &str
     checks.require("content", &form.content);
     form.apply(world, (&mut lecture, &mut text), zone, checks)?;
 
-    journal::record(world, caller, Action::CreateLecture, &lecture.name);
+    journal::record(world, caller, Action::CreateLecture, Target::named(&lecture.name));
     world.insert(lecture);
     world.insert(text);
     Ok(id)
@@ -56,7 +56,7 @@ pub fn edit(world: &mut World, caller: &Caller, id: LectureId, form: &LectureFor
     }
     promote(world, &mut lecture);
     let after = (lecture.clone(), text.clone());
-    journal::record_correction(world, caller, (Action::EditLecture, &lecture.name), (&before, &after));
+    journal::record_correction(world, caller, (Action::EditLecture, Target::named(&lecture.name)), (&before, &after));
     world.put(lecture);
     world.put(text);
     Ok(())
@@ -66,7 +66,7 @@ pub fn edit(world: &mut World, caller: &Caller, id: LectureId, form: &LectureFor
 pub fn call_off(world: &mut World, caller: &Caller, id: LectureId) -> Decision<()> {
     let lecture = standing(world, caller, id)?;
     mail::post(world, Recipient::Applicants { lecture: id }, Topic::LectureCalledOff { lecture: id });
-    journal::record(world, caller, Action::CallOffLecture, &lecture.name);
+    journal::record(world, caller, Action::CallOffLecture, Target::named(&lecture.name));
     world.put(Lecture { called_off: true, ..lecture });
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::{
     AccountId, Caller, Code, ConcertId, Decision, Fault, Instant, Made, Refusal, World,
     concert::{Concert, QueueForm},
     input::{self, Checks, nullable},
-    journal::{self, Action, Setting, Settings, Value},
+    journal::{self, Action, Setting, Settings, Target, Value},
     seating,
 };
 
@@ -126,11 +126,15 @@ pub fn steer(world: &mut World, caller: &Caller, id: ConcertId, form: &Steering)
         sale.forget_pace();
         sale.restart_timetable(&concert, world.now);
     }
-    let (state, rules) = (if sale.paused { "⏸" } else { "▶" }, concert.queue);
-    let notice = sale.notice.as_deref().unwrap_or_default();
-    let subject = format!("{} {state} {}/{} {notice}", concert.name, rules.active_limit, rules.batch_size);
+    let target = Target::Line {
+        concert: concert.name.clone(),
+        paused: sale.paused,
+        active_limit: concert.queue.active_limit,
+        batch_size: concert.queue.batch_size,
+        notice: sale.notice.clone(),
+    };
     let after = (concert.clone(), sale.clone());
-    journal::record_correction(world, caller, (Action::SteerQueue, subject.trim_end()), (&before, &after));
+    journal::record_correction(world, caller, (Action::SteerQueue, target), (&before, &after));
     world.put(concert);
     world.put(sale);
     world.unsettle(id);

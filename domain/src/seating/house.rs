@@ -9,7 +9,7 @@ use crate::{
     account::Account,
     concert::{Concert, Date},
     input,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     ticket::{self, Receipt},
 };
 
@@ -78,6 +78,7 @@ fn unblock(
             world.delete::<Seat>((id, number));
         }
     }
-    journal::record(world, caller, action, format_args!("{} #{id} × {}", concert.name, numbers.len()));
+    let target = Target::Seats { concert: concert.name.clone(), date: id, count: numbers.len() };
+    journal::record(world, caller, action, target);
     Ok((concert, date, numbers))
 }

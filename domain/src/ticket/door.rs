@@ -5,7 +5,7 @@ use crate::{
     Caller, Code, DateId, Decision, Fault, Refusal, Text, TicketId, Timestamp, World,
     account::Account,
     concert::Date,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     seating::Place,
 };
 
@@ -53,7 +53,7 @@ pub fn undo_check_in(world: &mut World, caller: &Caller, id: TicketId) -> Decisi
     caller.door_staff()?;
     let ticket = world.require::<Ticket>(&id)?;
     if ticket.checked_in_at.is_some() {
-        journal::record(world, caller, Action::UndoCheckIn, format_args!("#{id}"));
+        journal::record(world, caller, Action::UndoCheckIn, Target::Ticket { ticket: id });
         world.put(Ticket { checked_in_at: None, ..ticket });
     }
     Ok(())

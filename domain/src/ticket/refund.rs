@@ -4,7 +4,7 @@ use super::{Ticket, payment::settle};
 use crate::{
     Caller, Code, Decision, Fault, Instant, TicketId, Won, World,
     concert::Date,
-    journal::{self, Action},
+    journal::{self, Action, Target},
     seating::{Reservation, ReservationState, Seat},
     wallet::{Entry, EntryKind, Wallet},
 };
@@ -52,7 +52,7 @@ pub fn refund(world: &mut World, caller: &Caller, id: TicketId, shown: Option<Wo
     }
     let (reservation, date) = context(world, &ticket)?;
     let amount = if caller.organiser().is_ok() {
-        journal::record(world, caller, Action::Refund, format_args!("#{id}: ₩{}", ticket.price.0));
+        journal::record(world, caller, Action::Refund, Target::Refund { ticket: id, amount: ticket.price });
         ticket.price
     } else {
         ticket.refundable(&reservation, &date, world.now).ok_or(Code::RefundClosed)?

@@ -91,10 +91,10 @@ SELECT 'batch ' || id FROM (
 ) sides GROUP BY id HAVING sum(issued) <> 0 OR sum(redeemed) <> 0;
 
 --- A withdrawal by hand is not in the record of what staff did exactly once
-SELECT 'account ' || subject FROM (
-    SELECT account || ': ₩' || CAST(-amount AS TEXT) AS subject, 1 AS sign FROM entries WHERE kind = 'WITHDRAWAL' AND note IS NOT NULL
-    UNION ALL SELECT subject, -1 FROM deeds WHERE action = 'WITHDRAW'
-) sides GROUP BY subject HAVING sum(sign) <> 0;
+SELECT 'account ' || account FROM (
+    SELECT account, -amount AS amount, 1 AS sign FROM entries WHERE kind = 'WITHDRAWAL' AND note IS NOT NULL
+    UNION ALL SELECT json(target) ->> 'account', CAST(json(target) ->> 'amount' AS BIGINT), -1 FROM deeds WHERE action = 'WITHDRAW'
+) sides GROUP BY account, amount HAVING sum(sign) <> 0;
 
 --- A concert's revenue is not its payments less its refunds
 SELECT 'concert ' || concert FROM (

@@ -16,6 +16,7 @@ pub(crate) enum Use {
     Writes,
     Lookups,
     Reads,
+    Migration,
 }
 
 /// Words to look for. They reach the database only as `pattern`, which is a parameter.
@@ -78,6 +79,11 @@ impl Dialect {
                      WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"
                 ),
             ),
+            // It goes through whole tables, and another node waits for it however long that takes.
+            Use::Migration => self.pick(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -64000",
+                "SET jit = off; SET synchronous_commit = on; SET default_transaction_isolation = 'read committed'",
+            ),
             Use::Lookups => self.pick("PRAGMA query_only = ON", by_key!("SET statement_timeout = '10s'")),
             Use::Reads => self.pick("PRAGMA query_only = ON", "SET jit = off; SET plan_cache_mode = force_custom_plan"),
         }
@@ -129,7 +135,9 @@ impl Dialect {
 
     /// Text sorts by its bytes on both, which is also the quickest.
     pub fn migration(self, sql: &str) -> String {
-        self.pick(sql.to_owned(), sql.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\""))
+        // A cast takes no collation.
+        let collated = sql.split(" AS TEXT").map(|part| part.replace(" TEXT", " TEXT COLLATE \"C\""));
+        self.pick(sql.to_owned(), collated.collect::<Vec<_>>().join(" AS TEXT").replace(" WITHOUT ROWID", ""))
     }
 
     /// Finds `words` anywhere in a text, in any letter case. Both databases fold only ASCII, so words with other

@@ -2,12 +2,11 @@
 
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 
-use super::{Store, Use};
+use super::{Dialect, Store, Use, format2};
 use crate::Error;
 
-/// A database's format is the number of these that it has had.
-const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/1.sql")];
-const FORMAT: i64 = MIGRATIONS.len() as i64;
+/// A database's format is the number of migrations that it has had.
+const FORMAT: i64 = 2;
 
 /// Whether a database, which must exist and be of this release's format, is the demo's.
 pub async fn is_demo(url: &str) -> Result<bool, Error> {
@@ -16,10 +15,16 @@ pub async fn is_demo(url: &str) -> Result<bool, Error> {
     Ok(store.marks(&mut store.connect(Use::Reads).await?).await?.is_some_and(|(_, demo)| demo))
 }
 
+/// Runs a file of `migrations/`.
+pub(super) async fn run_script(connection: &mut AnyConnection, dialect: Dialect, sql: &str) -> Result<(), Error> {
+    connection.execute(AssertSqlSafe(dialect.migration(sql))).await?;
+    Ok(())
+}
+
 impl Store {
-    /// Under the write lock, so that nodes may start together.
+    /// Under the write lock, so that nodes may start together, and in one transaction, so that a kill changes nothing.
     pub async fn migrate(&self, demo: bool) -> Result<(), Error> {
-        let mut connection = self.connect(Use::Writes).await?;
+        let mut connection = self.connect(Use::Migration).await?;
         if let Some(encoding) =
             sqlx::query_scalar(self.dialect.narrow_encoding()).fetch_optional(&mut connection).await?
         {
@@ -30,10 +35,13 @@ impl Store {
         if is_demo != demo {
             return Err(if is_demo { Error::DemoDatabase } else { Error::RealDatabase });
         }
+        if found < 1 {
+            run_script(&mut connection, self.dialect, include_str!("../../../migrations/1.sql")).await?;
+        }
+        if found < 2 {
+            format2::run(&mut connection, self.dialect).await?;
+        }
         if found < FORMAT {
-            for migration in MIGRATIONS.iter().skip(found as usize) {
-                connection.execute(AssertSqlSafe(self.dialect.migration(migration))).await?;
-            }
             connection.execute("DELETE FROM site").await?;
             let mark = sqlx::query("INSERT INTO site VALUES ($1, $2)").bind(FORMAT).bind(i64::from(demo));
             mark.execute(&mut connection).await?;

@@ -2,6 +2,7 @@
 
 mod backup;
 mod dialect;
+mod format2;
 mod gather;
 mod lookup;
 mod migrate;

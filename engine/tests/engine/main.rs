@@ -15,6 +15,7 @@ mod on_sale;
 mod plans;
 mod queue;
 mod races;
+mod schema;
 mod simulation;
 mod stand_in;
 mod store;

@@ -47,7 +47,7 @@ async fn statistics_from_before_a_sale_cause_no_scans() {
     assert_eq!(counted("applications_by_lecture", "idx_scan").await, 0);
     assert_eq!(counted("reservations_by_account", "idx_scan").await, PEOPLE);
     assert_eq!(counted("entries_by_account", "idx_scan").await, PEOPLE);
-    for index in ["applications_by_trainee", "reservations_pkey", "tokens_pkey", "tickets_pkey"] {
+    for index in ["applications_by_employee", "reservations_pkey", "tokens_pkey", "tickets_pkey"] {
         assert!(counted(index, "idx_scan").await >= PEOPLE, "{index} was not used");
         let read = counted(index, "idx_tup_read").await;
         assert!(read <= 6 * PEOPLE, "{read} rows were read through {index}");

@@ -74,6 +74,21 @@ impl Database {
         database
     }
 
+    /// Makes it an empty database of the first release, for a test to fill by SQL before it opens an engine.
+    pub async fn format_1(&self) {
+        let mut schema = include_str!("../../../migrations/1.sql").to_owned();
+        if self.is_sqlite() {
+            std::fs::File::create(self.folder.path().join("usher.db")).unwrap();
+        } else {
+            schema = schema.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\"");
+        }
+        self.execute(&format!("{schema} INSERT INTO site VALUES (1, 0)")).await;
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        self.url.starts_with("sqlite:")
+    }
+
     pub async fn connect(&self) -> AnyConnection {
         sqlx::any::install_default_drivers();
         AnyConnection::connect(&self.url).await.unwrap()

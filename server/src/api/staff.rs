@@ -184,7 +184,7 @@ async fn show_journal(call: Call) -> Reply {
     call.ok(page.map(|DeedRow { deed, actor_name, .. }| JournalRow {
         key: deed.id,
         at: deed.at.stamp(),
-        subject: deed.parts().0.into(),
+        subject: deed.target.to_string().into(),
         actor: deed.actor,
         actor_name,
         action: deed.action,

@@ -3,15 +3,15 @@
 mod change;
 
 use leptos::prelude::*;
-use usher_domain::Lang;
-use usher_domain::journal::Action;
+use usher_domain::journal::{Action, Target};
+use usher_domain::{Lang, Text, TicketId};
 use usher_engine::DeedRow;
 
 use super::frame::frame;
 use super::widgets::{all, heading, hint, link, over, paging, table, text};
 use super::{people, staff};
 use crate::page::{Reply, Visit};
-use crate::text::{grouped, seats, won};
+use crate::text::{grouped, seats};
 use crate::ui::{self, Form, Html, ToHtml, time};
 
 pub async fn show(visit: Visit) -> Reply {
@@ -20,13 +20,10 @@ pub async fn show(visit: Visit) -> Reply {
     let rows = deeds.contents.iter().map(|row| {
         let who = row.actor_name.as_deref().unwrap_or(lang.pick("서버 관리자", "The server's operator"));
         let deed = &row.deed;
-        let (target, changes) = deed.parts();
-        // Where the changes are known, they say more than the line's whole state.
-        let steered = steering(target, lang).filter(|_| deed.action == Action::SteerQueue && !changes.is_empty());
-        let target = steered.map_or_else(|| subject(row, target, lang), |(concert, _)| text(concert));
         let venues = row.event.as_ref().and_then(|event| time::zone(&event.zone_id).ok());
-        let changes = all(changes.iter().map(|change| change::line(change, venues.as_ref().unwrap_or(zone), lang)));
-        let subject = view! { <div>{target} {changes}</div> }.html();
+        let changes =
+            all(deed.changes.iter().map(|change| change::line(change, venues.as_ref().unwrap_or(zone), lang)));
+        let subject = view! { <div>{target(row, lang)} {changes}</div> }.html();
         [over(text(wording(deed.action, lang)), &time::stamp(deed.at, zone)), subject, text(who)]
     });
     let title = lang.pick("작업 기록", "Journal");
@@ -40,65 +37,41 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 /// People and dates are stored by id, and shown as they are today.
-fn subject(DeedRow { deed, person_name, event, .. }: &DeedRow, stored: &str, lang: Lang) -> Html {
-    let Some((id, name)) = deed.person().zip(person_name.as_ref()) else {
-        let when =
-            event.as_ref().and_then(|event| Some(time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)));
-        let shown = spell_out(deed.action, stored, when.as_deref(), lang).unwrap_or_else(|| stored.to_owned());
-        return deed.ticket().map_or_else(|| text(&shown), |ticket| link(&format!("/admin/tickets/{ticket}"), &shown));
+fn target(DeedRow { deed, person_name, event, .. }: &DeedRow, lang: Lang) -> Html {
+    let person = |id, detail: &str| over(people::link_to(id, person_name.as_deref().unwrap_or_default(), lang), detail);
+    let when =
+        event.as_ref().and_then(|event| Some(time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)));
+    let date = |concert: &Text| when.as_ref().map_or_else(|| concert.to_string(), |when| format!("{concert} · {when}"));
+    let ticket = |id: &TicketId, detail: &str| {
+        link(&format!("/admin/tickets/{id}"), &format!("{} {id}{detail}", lang.pick("티켓", "Ticket")))
     };
-    let (_, detail) = stored.split_once(": ").unwrap_or_default();
-    let detail =
-        money(detail, lang).or_else(|| staff::stored_role(detail).map(|role| staff::role_name(role, lang).into()));
-    over(people::link_to(id, name, lang), &detail.unwrap_or_default())
-}
-
-/// Subjects are stored in signs that belong to no language. `None` for one that reads well as it is.
-fn spell_out(action: Action, stored: &str, when: Option<&str>, lang: Lang) -> Option<String> {
-    let date = |stored: &str| Some(format!("{} · {}", stored.rsplit_once(" #")?.0, when?));
-    let ticket = |stored: &str| Some(format!("{} {}", lang.pick("티켓", "Ticket"), stored.strip_prefix('#')?));
-    match action {
-        Action::AddDate | Action::EditDate | Action::CancelDate => date(stored),
-        Action::BlockSeats | Action::ReleaseSeats | Action::GiveSeats => {
-            let (place, count) = stored.rsplit_once(" × ")?;
-            Some(format!("{} · {}", date(place)?, seats(count.parse().ok()?, lang)))
+    match &deed.target {
+        Target::Date { concert, .. } => text(date(concert)),
+        Target::Seats { concert, count, .. } => text(format!("{} · {}", date(concert), seats(*count as u32, lang))),
+        // Where the changes are known, they say more than the line's whole state.
+        Target::Line { concert, .. } if !deed.changes.is_empty() => text(concert),
+        Target::Line { concert, paused, active_limit, batch_size, notice } => {
+            let state =
+                if *paused { lang.pick("일시 중지", "paused") } else { lang.pick("입장 중", "admitting") };
+            let (limit, batch) = (grouped(*active_limit), grouped(*batch_size));
+            let rules = lang.pick(
+                format!("동시 {limit}명, 한 번에 {batch}명"),
+                format!("{limit} inside at once, batch size {batch}"),
+            );
+            let notice = notice.as_ref().map(|notice| format!(" · “{notice}”")).unwrap_or_default();
+            text(format!("{concert} · {state} · {rules}{notice}"))
         }
-        Action::SteerQueue => steering(stored, lang).map(|(concert, state)| format!("{concert} · {state}")),
-        Action::UndoCheckIn => ticket(stored),
-        Action::Refund => {
-            let (id, price) = stored.split_once(": ")?;
-            Some(format!("{} · {}", ticket(id)?, money(price, lang)?))
+        Target::Ticket { ticket: id } => ticket(id, ""),
+        Target::Refund { ticket: id, amount } => ticket(id, &format!(" · {}", ui::won(*amount, lang))),
+        Target::Account { account } => person(*account, ""),
+        Target::Money { account, amount } => person(*account, &ui::won(*amount, lang)),
+        Target::Role { account, role } => person(*account, staff::role_name(*role, lang)),
+        Target::People { count } => {
+            text(grouped(*count as i64) + lang.pick("명", if *count == 1 { " person" } else { " people" }))
         }
-        Action::IssueVouchers => {
-            let (batch, value) = stored.rsplit_once(" × ")?;
-            Some(format!("{batch} × {}", money(value, lang)?))
-        }
-        Action::ImportAccounts | Action::ImportRoster => {
-            let count: i64 = stored.parse().ok()?;
-            Some(grouped(count) + lang.pick("명", if count == 1 { " person" } else { " people" }))
-        }
-        _ => None,
+        Target::Vouchers { label, count, amount } => text(format!("{label}: {count} × {}", ui::won(*amount, lang))),
+        Target::Named { .. } | Target::Employee { .. } | Target::Applicant { .. } => text(&deed.target),
     }
-}
-
-/// The concert and its line's state, from `CONCERT ▶ LIMIT/BATCH NOTICE`.
-fn steering(stored: &str, lang: Lang) -> Option<(&str, String)> {
-    stored.match_indices(['▶', '⏸']).find_map(|(at, sign)| {
-        let (concert, rest) = (&stored[..at], stored[at + sign.len()..].strip_prefix(' ')?);
-        let (numbers, notice) = rest.split_once(' ').unwrap_or((rest, ""));
-        let (limit, batch) = numbers.split_once('/')?;
-        let (limit, batch) = (grouped(limit.parse::<i64>().ok()?), grouped(batch.parse::<i64>().ok()?));
-        let state =
-            if sign == "⏸" { lang.pick("일시 중지", "paused") } else { lang.pick("입장 중", "admitting") };
-        let rules = lang
-            .pick(format!("동시 {limit}명, 한 번에 {batch}명"), format!("{limit} inside at once, batch size {batch}"));
-        let notice = if notice.is_empty() { String::new() } else { format!(" · “{notice}”") };
-        Some((concert.trim_end(), format!("{state} · {rules}{notice}")))
-    })
-}
-
-fn money(stored: &str, lang: Lang) -> Option<String> {
-    Some(won(stored.strip_prefix('₩')?.parse().ok()?, lang))
 }
 
 fn wording(action: Action, lang: Lang) -> &'static str {
@@ -134,27 +107,4 @@ fn wording(action: Action, lang: Lang) -> &'static str {
         Action::IssueVouchers => ("상품권 발급", "Issued vouchers"),
     };
     lang.pick(korean, english)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn signs_are_spelled_out_whatever_a_name_holds() {
-        for (action, stored, shown) in [
-            (
-                Action::SteerQueue,
-                "▶ Play ⏸ 1000/50 Back ▶ soon",
-                "▶ Play · paused · 1,000 inside at once, batch size 50 · “Back ▶ soon”",
-            ),
-            (Action::SteerQueue, "Noon ▶ 100/100", "Noon · admitting · 100 inside at once, batch size 100"),
-            (Action::BlockSeats, "A × B #2 #1 × 4", "A × B #2 · Sat 1 May · 4 seats"),
-            (Action::Refund, "#7: ₩50000", "Ticket 7 · ₩50,000"),
-            (Action::IssueVouchers, "Fans: 3 × ₩10000", "Fans: 3 × ₩10,000"),
-            (Action::ImportRoster, "50000", "50,000 people"),
-        ] {
-            assert_eq!(spell_out(action, stored, Some("Sat 1 May"), Lang::English).as_deref(), Some(shown));
-        }
-    }
 }

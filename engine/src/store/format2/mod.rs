@@ -1,0 +1,18 @@
+//! From format 1 to format 2, subject by subject.
+//!
+//! The steps spell out their own columns and JSON, since the product's types move on and a migration must not.
+
+mod bulk;
+mod journal;
+
+use sqlx::AnyConnection;
+
+use super::{Dialect, migrate::run_script};
+use crate::Error;
+
+pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Result<(), Error> {
+    run_script(connection, dialect, include_str!("../../../../migrations/2/applications.sql")).await?;
+    // Last, as other steps read the journal's old lines.
+    run_script(connection, dialect, include_str!("../../../../migrations/2/journal.sql")).await?;
+    journal::run(connection, dialect).await
+}
