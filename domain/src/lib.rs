@@ -8,6 +8,7 @@ mod macros;
 pub mod account;
 pub mod concert;
 pub mod funding;
+pub mod heartbeat;
 pub mod idempotency;
 pub mod input;
 pub mod journal;
@@ -40,7 +41,7 @@ pub use refusal::{Code, Fault, Refusal};
 pub use site::{Audience, Site, TopUp};
 pub use state::{Decision, Stop, Views, World};
 pub use text::Text;
-pub use time::{Instant, Timestamp, Today, Zones};
+pub use time::{Instant, Timestamp, Today, Uptime, Zones};
 
 /// A result, and whether this call made it or found it made: 201 or 200.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -15,6 +15,10 @@ pub struct Instant(pub i64);
 column!(Integer: Instant);
 
 impl Instant {
+    pub fn plus_millis(self, millis: i64) -> Self {
+        Self(self.0 + millis)
+    }
+
     pub fn plus_seconds(self, seconds: impl Into<i64>) -> Self {
         Self(self.0 + seconds.into() * 1000)
     }
@@ -35,6 +39,30 @@ impl Instant {
 impl From<Timestamp> for Instant {
     fn from(stamp: Timestamp) -> Self {
         Self(stamp.timestamp_millis())
+    }
+}
+
+/// A moment on a clock that stands still during an outage, and takes no part in a step of the real one.
+///
+/// Whatever is timed by it is forgiven both, with no row rewritten. On a site that has had neither, it is the instant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Uptime(pub i64);
+
+column!(Integer: Uptime);
+
+impl Uptime {
+    pub fn plus_seconds(self, seconds: impl Into<i64>) -> Self {
+        Self(self.0 + seconds.into() * 1000)
+    }
+
+    pub fn millis_since(self, earlier: Self) -> i64 {
+        self.0 - earlier.0
+    }
+
+    /// When this moment comes if the site stays up, given that it is `uptime` at `now`.
+    pub fn instant(self, now: Instant, uptime: Self) -> Instant {
+        now.plus_millis(self.millis_since(uptime))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use usher_domain::{
-    AccountId, Caller, Code, ConcertId, Instant, Views,
+    AccountId, Caller, Code, ConcertId, Instant, Uptime, Views,
     queue::{self, QueueToken, Stage},
     state::Show,
 };
@@ -13,7 +13,7 @@ use crate::{Engine, Outcome, scheduler::STEP_ROWS};
 
 /// When active tokens were last used on this node, until that is written down.
 #[derive(Default)]
-pub(crate) struct Activity(Mutex<HashMap<QueueToken, Instant>>);
+pub(crate) struct Activity(Mutex<HashMap<QueueToken, Uptime>>);
 
 impl Engine {
     /// Reads for a caller whose turn it is, in `concert` or in any, and counts that as activity.
@@ -37,18 +37,19 @@ impl Engine {
 
     /// Counts a request as activity, even if it is then refused.
     pub(crate) async fn note_activity(&self, caller: &Caller) {
-        let (Ok(account), Some(name), now) = (caller.account(), caller.queue_token, self.now()) else { return };
-        let overdue = {
-            let views = self.views();
+        let (Ok(account), Some(name)) = (caller.account(), caller.queue_token) else { return };
+        let (at, overdue) = {
+            let (views, now) = (self.views(), self.now());
             if views.token(name, now).is_none_or(|token| token.admits(account, None).is_err()) {
                 return;
             }
-            self.activity.0.lock().insert(name, now);
-            is_half_idle(&views, name, now)
+            let at = views.uptime(now);
+            self.activity.0.lock().insert(name, at);
+            (at, is_half_idle(&views, name, now))
         };
         if overdue {
             // Left to the scheduler, this could come too late: any node may settle the line first.
-            let _ = Box::pin(self.submit(move |world| queue::note_activity(world, name, now))).await;
+            let _ = Box::pin(self.submit(move |world| queue::note_activity(world, name, at))).await;
         }
     }
 
@@ -78,5 +79,5 @@ impl Engine {
 fn is_half_idle(views: &Views, name: QueueToken, now: Instant) -> bool {
     let idle_seconds = views.shows.get(&name.concert).and_then(|show| show.concert.queue.idle_seconds);
     (views.token(name, now).zip(idle_seconds))
-        .is_some_and(|(token, seconds)| now.millis_since(token.seen_at) >= i64::from(seconds) * 500)
+        .is_some_and(|(token, seconds)| views.uptime(now).millis_since(token.seen_at) >= i64::from(seconds) * 500)
 }

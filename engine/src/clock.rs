@@ -1,4 +1,4 @@
-//! The time, which is the database's.
+//! The two sources of time: the database's clock, which may be wrong, and a timer that only counts.
 
 use std::sync::{
     Arc,
@@ -7,54 +7,90 @@ use std::sync::{
 
 use usher_domain::Instant;
 
-/// Counts from the database's last reading on a monotonic timer, so this machine's own clock does not matter.
+/// This machine's own time of day is never read.
 #[derive(Clone, Debug)]
-pub struct Clock {
-    /// `None` for a clock that moves only when told to.
-    started: Option<std::time::Instant>,
-    base_millis: Arc<AtomicI64>,
+pub struct Clock(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    Real { started: std::time::Instant },
+    Manual(Arc<Hands>),
+}
+
+#[derive(Debug)]
+struct Hands {
+    elapsed_millis: AtomicI64,
+    /// What the database's clock is ahead of the timer.
+    base_millis: AtomicI64,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { started: Some(std::time::Instant::now()), base_millis: Arc::default() }
+        Self(Source::Real { started: std::time::Instant::now() })
     }
 }
 
 impl Clock {
-    /// A clock that stands still between calls of [`Clock::advance`]. Its clones move with it.
+    /// A clock that moves only when told to, and stands in for the database's too. Its clones move with it.
     pub fn manual(start: Instant) -> Self {
-        Self { started: None, base_millis: Arc::new(start.0.into()) }
+        Self(Source::Manual(Arc::new(Hands { elapsed_millis: 0.into(), base_millis: start.0.into() })))
     }
 
+    /// Lets time pass on a manual clock.
     pub fn advance(&self, millis: i64) {
-        self.base_millis.fetch_add(millis, Relaxed);
+        self.hands().elapsed_millis.fetch_add(millis, Relaxed);
     }
 
-    pub fn now(&self) -> Instant {
-        Instant(self.base_millis.load(Relaxed) + self.elapsed_millis())
+    /// Sets a manual clock forward or back, though no time passes.
+    pub fn step(&self, millis: i64) {
+        self.hands().base_millis.fetch_add(millis, Relaxed);
     }
 
-    /// Takes a reading of the database's clock, and gives the time.
-    pub(crate) fn set(&self, reading: Instant) -> Instant {
-        if self.started.is_none() {
-            return self.now();
+    /// The timer, which never steps.
+    pub(crate) fn elapsed_millis(&self) -> i64 {
+        match &self.0 {
+            Source::Real { started } => started.elapsed().as_millis() as i64,
+            Source::Manual(hands) => hands.elapsed_millis.load(Relaxed),
         }
-        self.base_millis.store(reading.0 - self.elapsed_millis(), Relaxed);
-        reading
     }
 
-    fn elapsed_millis(&self) -> i64 {
-        self.started.map_or(0, |started| started.elapsed().as_millis() as i64)
+    /// Completes a reading for which the database was asked when the timer showed `asked_millis`.
+    pub(crate) fn reading(&self, asked_millis: i64, answer: Instant) -> Reading {
+        match &self.0 {
+            Source::Real { .. } => {
+                Reading { least_base: answer.0 - self.elapsed_millis(), most_base: answer.0 - asked_millis }
+            }
+            Source::Manual(hands) => {
+                let base = hands.base_millis.load(Relaxed);
+                Reading { least_base: base, most_base: base }
+            }
+        }
+    }
+
+    fn hands(&self) -> &Hands {
+        match &self.0 {
+            Source::Real { .. } => panic!("only a manual clock can be moved"),
+            Source::Manual(hands) => hands,
+        }
     }
 }
 
-/// Rate limits want time that never steps back.
+/// How far the database's clock is ahead of the timer, in milliseconds. It is a range, since the clock was read at
+/// some moment between question and answer: a slow answer is no sign of a wrong clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub least_base: i64,
+    pub most_base: i64,
+}
+
+/// Rate limits go by the timer.
 impl governor::clock::Clock for Clock {
     type Instant = std::time::Duration;
 
     fn now(&self) -> Self::Instant {
-        let by_hand = || Self::Instant::from_millis(self.base_millis.load(Relaxed).unsigned_abs());
-        self.started.map_or_else(by_hand, |started| started.elapsed())
+        match &self.0 {
+            Source::Real { started } => started.elapsed(),
+            Source::Manual(_) => Self::Instant::from_millis(self.elapsed_millis().unsigned_abs()),
+        }
     }
 }

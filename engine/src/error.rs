@@ -2,8 +2,16 @@
 
 use std::{io, path::PathBuf, sync::Arc};
 
-use sqlx::error::ErrorKind;
 use usher_domain::{Code, Refusal};
+
+pub(crate) const FILE_LOST: &str =
+    "the database's file was removed or replaced under this node: stop it, run `usher restore`, and start it again";
+
+/// SQLite's result codes for a state that passes: locks, memory, the disk, an interruption, a changed schema.
+const PASSING_IN_SQLITE: [u32; 10] = [5, 6, 7, 8, 9, 10, 13, 14, 15, 17];
+/// PostgreSQL's classes of the same kind: the connection and signing in, a server that is starting, stopping or only
+/// a replica, locks and timeouts, resources.
+const PASSING_IN_POSTGRES: [&str; 9] = ["08", "25", "28", "3D", "40", "53", "55", "57", "58"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -25,8 +33,14 @@ pub enum Error {
     DemoDatabase,
     #[error("this database belongs to a real site: give `usher demo` another with --database")]
     RealDatabase,
-    #[error("only SQLite is copied this way: use pg_dump for PostgreSQL")]
+    #[error("only SQLite is copied this way: use pg_dump and pg_restore for PostgreSQL")]
     BackupOfPostgres,
+    #[error("the backup cannot be used: {0}")]
+    Damaged(String),
+    #[error("the database is in use: stop the node, and any other program that has it open")]
+    InUse,
+    #[error("{FILE_LOST}")]
+    FileLost,
     #[error("{0} is not a time zone: use a name such as Asia/Seoul")]
     UnknownZone(String),
     #[error("--toss-url must be an https:// address, or http:// on this machine")]
@@ -39,6 +53,10 @@ pub enum Error {
     MailFrom(lettre::address::AddressError),
     #[error("this node is too far behind the change log")]
     Behind,
+    #[error("the database lacks changes that this node has seen, as after a failover to a copy that was behind")]
+    OtherHistory,
+    #[error("a panic: {0}")]
+    Panicked(String),
     #[error("the database did not answer in time")]
     Timeout,
     #[error("too many lookups are waiting")]
@@ -86,18 +104,39 @@ impl Error {
         })
     }
 
-    /// Whether the data is at fault, so that trying again cannot help.
+    /// Whether the statement or its data is at fault, so that trying again cannot help.
     pub(crate) fn is_permanent(&self) -> bool {
+        use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
+
         match self {
-            // Class 22 is PostgreSQL's for values that it cannot take.
-            Self::Database(sqlx::Error::Database(error)) => {
-                error.kind() != ErrorKind::Other
-                    || error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"))
-            }
-            Self::Database(sqlx::Error::ColumnDecode { .. }) | Self::Row(_) => true,
+            Self::Database(Database(error)) => match self.sqlite_code() {
+                Some(code) => !PASSING_IN_SQLITE.contains(&code),
+                None => {
+                    !error.code().is_some_and(|code| PASSING_IN_POSTGRES.iter().any(|class| code.starts_with(class)))
+                }
+            },
+            Self::Database(Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed) => false,
+            Self::Database(_) | Self::Row(_) | Self::Panicked(_) => true,
             Self::Shared(error) => error.is_permanent(),
             _ => false,
         }
+    }
+
+    /// Whether another connection has SQLite's lock.
+    pub(crate) fn is_locked(&self) -> bool {
+        self.sqlite_code() == Some(5)
+    }
+
+    /// Whether SQLite finds a file malformed, or no database at all.
+    pub(crate) fn is_damage(&self) -> bool {
+        matches!(self.sqlite_code(), Some(11 | 26))
+    }
+
+    /// The primary result code, which is the lowest byte of the extended one.
+    fn sqlite_code(&self) -> Option<u32> {
+        let Self::Database(sqlx::Error::Database(error)) = self else { return None };
+        error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+        Some(error.code()?.parse::<u32>().ok()? & 0xff)
     }
 }
 

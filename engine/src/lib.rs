@@ -25,6 +25,7 @@ mod sheet;
 mod store;
 mod thread;
 mod ticket;
+mod timekeeper;
 mod trend;
 mod wallet;
 mod writer;
@@ -41,7 +42,7 @@ pub use mail::{Mailer, Outbox, Stuck};
 pub use node::{Config, Engine};
 pub use roster::{ImportedRoster, RosterPreview};
 pub use sheet::{Format, MAX_UPLOAD_BYTES};
-pub use store::{backup, is_demo};
+pub use store::{backup, is_demo, restore};
 pub use ticket::{Attendee, FOUND_AT_THE_DOOR, Sold};
 pub use trend::Trend;
 

@@ -1,9 +1,6 @@
 //! One node: what it holds, and how it starts and stops.
 
-use std::{
-    ops::Deref,
-    sync::{Arc, atomic::AtomicI64},
-};
+use std::{ops::Deref, sync::Arc};
 
 use parking_lot::{RwLock, RwLockReadGuard};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -18,6 +15,7 @@ use crate::{
     limit::Limits,
     mail::Mailer,
     store::Store,
+    timekeeper::Timekeeper,
     trend::Trends,
     writer::{self, Lanes},
     zone::Zone,
@@ -43,10 +41,9 @@ pub struct Node {
     pub(crate) site: Site,
     pub(crate) zone: Zone,
     pub(crate) clock: Clock,
+    pub(crate) time: Timekeeper,
     pub(crate) store: Store,
     pub(crate) views: RwLock<Views>,
-    /// The last change that the views have taken. It is written only under their lock.
-    pub(crate) version: AtomicI64,
     pub(crate) follower: Follower,
     pub(crate) lanes: Lanes,
     pub(crate) credentials: Credentials,
@@ -72,8 +69,10 @@ impl Engine {
     /// Migrates the database and loads the views. Nothing happens by itself until [`Engine::start_schedulers`].
     pub async fn open(Config { database, site, api_key, clock, gateway, mailer }: Config) -> Result<Self, Error> {
         let zone = Zone::get(&site.zone).map_err(|_| Error::UnknownZone(site.zone.to_string()))?;
-        let store = Store::open(&database, true).await?;
+        let mut store = Store::open(&database, true).await?;
         store.migrate(site.demo).await?;
+        store.watch_file(&database).await?;
+        let time = Timekeeper::start(&store, clock.clone()).await?;
         let (lanes, inbox) = writer::lanes();
         let credentials = Credentials::new(api_key.as_deref());
         let engine = Self(Arc::new(Node {
@@ -81,13 +80,13 @@ impl Engine {
             zone,
             store,
             views: RwLock::default(),
-            version: AtomicI64::new(-1),
             follower: Follower::default(),
             lanes,
             credentials,
             hasher: Hasher::default(),
             limits: Limits::new(&clock),
             clock,
+            time,
             activity: Activity::default(),
             trends: Trends::default(),
             gateway,
@@ -98,6 +97,10 @@ impl Engine {
         engine.reload().await?;
         engine.make_draws().await;
         writer::start(engine.clone(), inbox)?;
+        if engine.time.is_in_doubt() {
+            // Any batch records the step. If this one fails it has logged why, and the next will do.
+            let _ = engine.submit(|_| Ok(())).await;
+        }
         Ok(engine)
     }
 
@@ -120,7 +123,7 @@ impl Engine {
     }
 
     pub fn now(&self) -> Instant {
-        self.clock.now()
+        self.time.now()
     }
 
     pub(crate) fn views(&self) -> RwLockReadGuard<'_, Views> {

@@ -17,7 +17,7 @@ impl Engine {
         // The line was settled after the rule ran, so the view may know of a call that the rule did not.
         let (views, now) = (self.views(), self.now());
         let token = views.token(joined.value.name(), now).unwrap_or(&joined.value);
-        Ok(Made { value: views.show(concert)?.standing(token, now), fresh: joined.fresh })
+        Ok(Made { value: views.show(concert)?.standing(token, now, views.uptime(now)), fresh: joined.fresh })
     }
 
     /// From memory. It is not activity, and it extends nothing.
@@ -25,7 +25,7 @@ impl Engine {
         let found = self.look(|views| {
             let (show, now) = (views.shows.get(&name.concert).ok_or(Code::InvalidQueueToken)?, self.now());
             match views.token(name, now) {
-                Some(token) => Ok(Some(show.standing(token, now))),
+                Some(token) => Ok(Some(show.standing(token, now, views.uptime(now)))),
                 // A number that this node saw handed out, and has no token for, needs no second look.
                 None if name.number <= show.sale.arrivals && show.line.get(name.number).is_none() => Ok(None),
                 None => Err(Code::InvalidQueueToken),
@@ -111,7 +111,7 @@ impl Engine {
         }
     }
 
-    /// Settles in a world that is thrown away, and gives the lines that it changed. A quiet site takes no lock.
+    /// Settles in a world that is thrown away, and gives the lines that it changed. A quiet line takes no lock.
     fn unsettled_lines(&self) -> Vec<ConcertId> {
         let (views, now) = (self.views(), self.now());
         let (mut tables, mut rng) = (Tables::default(), StdRng::seed_from_u64(0));
@@ -129,6 +129,7 @@ impl Engine {
 
     fn standing_in(&self, views: &Views, account: AccountId, concert: ConcertId) -> Option<Standing> {
         let (show, now) = (views.shows.get(&concert)?, self.now());
-        Some(show.standing(show.line.of(account).filter(|token| token.is_live(now))?, now))
+        let uptime = views.uptime(now);
+        Some(show.standing(show.line.of(account).filter(|token| token.is_live(uptime))?, now, uptime))
     }
 }

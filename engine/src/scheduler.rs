@@ -11,7 +11,7 @@ use usher_domain::{
     state::Kept,
 };
 
-use crate::{Engine, Outcome, store::Param::Int};
+use crate::{Engine, Outcome, store::Param::Int, thread};
 
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 /// Well inside the 5 s that the queue promises, because batches may leave every second.
@@ -22,26 +22,30 @@ const TRENDS_EVERY: Duration = Duration::from_secs(2);
 const MAIL_EVERY: Duration = Duration::from_secs(1);
 const CARDS_EVERY: Duration = Duration::from_secs(5);
 const HOLDS_EVERY: Duration = Duration::from_secs(10);
+/// Keeps a fault that lasts from flooding the log.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// The most rows that one step of a job gives the writer.
 pub(crate) const STEP_ROWS: usize = 500;
 
 impl Engine {
     pub fn start_schedulers(&self) {
-        self.every(FOLLOW_EVERY, |engine| async move { Ok(engine.catch_up().await?) });
-        self.every(LINES_EVERY, |engine| async move { engine.settle_lines().await });
-        self.every(CHECKPOINT_EVERY, |engine| async move { Ok(engine.store.checkpoint().await?) });
-        self.every(REFUNDS_EVERY, |engine| async move { engine.refund_canceled_dates().await });
-        self.every(TRENDS_EVERY, |engine| async move {
+        self.every("changes", FOLLOW_EVERY, |engine| async move { Ok(engine.catch_up().await?) });
+        self.every("heartbeat", FOLLOW_EVERY, |engine| async move { engine.beat_if_due().await });
+        self.every("lines", LINES_EVERY, |engine| async move { engine.settle_lines().await });
+        self.every("checkpoint", CHECKPOINT_EVERY, |engine| async move { Ok(engine.store.checkpoint().await?) });
+        self.every("refunds", REFUNDS_EVERY, |engine| async move { engine.refund_canceled_dates().await });
+        self.every("trends", TRENDS_EVERY, |engine| async move {
             engine.sample_trends();
             Ok(())
         });
-        self.every(MAIL_EVERY, |engine| async move { engine.send_mail().await });
-        self.every(CARDS_EVERY, |engine| async move { engine.settle_cards().await });
-        self.every(HOLDS_EVERY, |engine| async move { engine.record_lapses().await });
-        self.every(HOLDS_EVERY, |engine| async move { engine.tidy().await });
+        self.every("mail", MAIL_EVERY, |engine| async move { engine.send_mail().await });
+        self.every("cards", CARDS_EVERY, |engine| async move { engine.settle_cards().await });
+        self.every("holds", HOLDS_EVERY, |engine| async move { engine.record_lapses().await });
+        self.every("tidying", HOLDS_EVERY, |engine| async move { engine.tidy().await });
     }
 
     /// Runs every scheduler once, for an owner of the clock who does not start them.
+    /// It leaves out [`Engine::beat`], so that moving the clock far is not an outage.
     pub async fn tick(&self) -> Outcome<()> {
         self.catch_up().await?;
         self.settle_lines().await?;
@@ -52,8 +56,8 @@ impl Engine {
         self.tidy().await
     }
 
-    /// A job that fails has logged why, and is tried again at its next time.
-    pub(crate) fn every<F>(&self, period: Duration, job: impl Fn(Self) -> F + Send + 'static)
+    /// A job that fails or panics is logged, and tried again.
+    pub(crate) fn every<F>(&self, name: &'static str, period: Duration, job: impl Fn(Self) -> F + Send + 'static)
     where
         F: Future<Output = Outcome<()>> + Send,
     {
@@ -63,7 +67,13 @@ impl Engine {
             times.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 times.tick().await;
-                let _ = job(engine.clone()).await;
+                let failure = match thread::caught(job(engine.clone())).await {
+                    Ok(Ok(())) => continue,
+                    Ok(Err(refusal)) => refusal.cause.as_deref().map_or_else(|| refusal.to_string(), String::from),
+                    Err(panic) => panic.to_string(),
+                };
+                tracing::error!(scheduler = name, error = failure, "a scheduler failed");
+                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             }
         }));
     }

@@ -44,6 +44,8 @@ impl Engine {
 
 /// Keeps changes only, and of those older than the chart the one that it starts from.
 fn record(samples: &mut VecDeque<(Instant, Live)>, now: Instant, live: Live) {
+    // After the clock has stepped back, what seems to lie ahead has no place on the chart.
+    samples.truncate(samples.partition_point(|&(at, _)| at <= now));
     if samples.back().is_none_or(|&(_, last)| last != live) {
         samples.push_back((now, live));
     }

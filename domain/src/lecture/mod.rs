@@ -74,7 +74,8 @@ impl Lecture {
     fn count_out(&mut self, applied_at: Instant) {
         self.taken -= 1;
         let mut recent = self.recent.to_vec();
-        if let Some((_, count)) = recent.iter_mut().rfind(|(day, _)| *day <= applied_at) {
+        // After a step back of the clock, the days may be out of order.
+        if let Some((_, count)) = recent.iter_mut().filter(|(day, _)| *day <= applied_at).max_by_key(|(day, _)| *day) {
             *count = count.saturating_sub(1);
         }
         self.recent = recent.into();

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
 use super::{Draw, Stage, Token};
-use crate::{AccountId, Instant};
+use crate::{AccountId, Uptime};
 
 const PAGE_TOKENS: u32 = 256;
 
@@ -23,7 +23,7 @@ pub struct Line {
     /// The turns that are back from aside.
     back: BTreeSet<u32>,
     /// Active tokens, longest idle first.
-    by_activity: BTreeSet<(Instant, u32)>,
+    by_activity: BTreeSet<(Uptime, u32)>,
     draw: Option<Draw>,
 }
 
@@ -39,6 +39,11 @@ impl Line {
 
     pub fn of(&self, account: AccountId) -> Option<&Token> {
         self.get(*self.by_account.get(&account)?)
+    }
+
+    /// In no order. It walks the whole line.
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = &Token> {
+        self.pages.values().flat_map(|page| page.slots.iter().flatten())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -87,13 +92,13 @@ impl Line {
         self.back.iter().copied().chain(&self.uncalled).map(number)
     }
 
-    pub(super) fn expired(&self, now: Instant) -> impl Iterator<Item = u32> {
-        let due = self.by_expiry.range(..=second(now)).flat_map(|(_, numbers)| numbers);
-        due.filter(move |&number| self.get(number).is_some_and(|token| !token.is_live(now)))
+    pub(super) fn expired(&self, uptime: Uptime) -> impl Iterator<Item = u32> {
+        let due = self.by_expiry.range(..=second(uptime)).flat_map(|(_, numbers)| numbers);
+        due.filter(move |&number| self.get(number).is_some_and(|token| !token.is_live(uptime)))
     }
 
     /// Active tokens last seen at or before `limit`, longest idle first.
-    pub(super) fn unseen_since(&self, limit: Instant) -> impl Iterator<Item = u32> {
+    pub(super) fn unseen_since(&self, limit: Uptime) -> impl Iterator<Item = u32> {
         self.by_activity.range(..=(limit, u32::MAX)).map(|&(_, number)| number)
     }
 
@@ -141,6 +146,6 @@ impl Line {
     }
 }
 
-fn second(instant: Instant) -> i64 {
-    instant.0.div_euclid(1000)
+fn second(uptime: Uptime) -> i64 {
+    uptime.0.div_euclid(1000)
 }

@@ -17,7 +17,7 @@ pub use sale::Sale;
 pub(crate) use settle::settle;
 pub use standing::{QueueStatus, Standing};
 
-use crate::{AccountId, Code, ConcertId, Instant, ReservationId};
+use crate::{AccountId, Code, ConcertId, Instant, ReservationId, Uptime};
 
 words! {
     pub enum Stage {
@@ -38,9 +38,9 @@ row! {
         account: AccountId,
         stage: Stage,
         created_at: Instant,
-        expires_at: Instant,
+        expires_at: Uptime,
         /// When it was called, or last used while active.
-        seen_at: Instant,
+        seen_at: Uptime,
         /// The last hold. A hold never outlives its token, so this is the only one that can be live.
         hold: Option<ReservationId>,
         held_until: Instant,
@@ -52,12 +52,12 @@ impl Token {
         QueueToken { concert: self.concert, number: self.number, secret: self.secret }
     }
 
-    pub fn is_live(&self, now: Instant) -> bool {
-        now < self.expires_at
+    pub fn is_live(&self, uptime: Uptime) -> bool {
+        uptime < self.expires_at
     }
 
-    pub fn answers_to(&self, name: QueueToken, now: Instant) -> bool {
-        self.secret == name.secret && self.is_live(now)
+    pub fn answers_to(&self, name: QueueToken, uptime: Uptime) -> bool {
+        self.secret == name.secret && self.is_live(uptime)
     }
 
     pub fn live_hold(&self, now: Instant) -> Option<ReservationId> {

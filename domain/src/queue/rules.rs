@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::{QueueToken, Sale, Stage, Token, name::SECRET_MASK};
 use crate::{
-    AccountId, Caller, Code, ConcertId, Decision, Fault, Instant, Made, Refusal, World,
+    AccountId, Caller, Code, ConcertId, Decision, Fault, Instant, Made, Refusal, Uptime, World,
     concert::{Concert, QueueForm},
     input::{self, Checks, nullable},
     journal::{self, Action, Setting, Settings, Target, Value},
@@ -46,9 +46,10 @@ fn take_place(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Mad
         return Err(Refusal::from(Code::Forbidden).because("email", fault).into());
     }
     world.unsettle(id);
-    let expires_at = now.plus_seconds(concert.queue.token_seconds);
+    let uptime = world.uptime();
+    let expires_at = uptime.plus_seconds(concert.queue.token_seconds);
     match token_of(world, id, account)? {
-        Some(token) if !token.is_live(now) => world.delete::<Token>((id, token.number)),
+        Some(token) if !token.is_live(uptime) => world.delete::<Token>((id, token.number)),
         Some(token) if token.stage == Stage::Active => return Ok(Made::found(token)),
         Some(token) => {
             let stage = if token.stage == Stage::Aside { Stage::Back } else { token.stage };
@@ -70,7 +71,7 @@ fn take_place(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Mad
         stage: Stage::Waiting,
         created_at: now,
         expires_at,
-        seen_at: Instant::default(),
+        seen_at: Uptime::default(),
         hold: None,
         held_until: Instant::default(),
     };
@@ -100,7 +101,7 @@ pub fn admitted(world: &mut World, caller: &Caller) -> Decision<Token> {
 }
 
 /// Records when an active token was last used.
-pub fn note_activity(world: &mut World, name: QueueToken, at: Instant) -> Decision<()> {
+pub fn note_activity(world: &mut World, name: QueueToken, at: Uptime) -> Decision<()> {
     if let Some(token) = live(world, Some(name))?.filter(|token| token.stage == Stage::Active && token.seen_at < at) {
         world.put(Token { seen_at: at, ..token });
     }
@@ -159,7 +160,7 @@ impl Token {
 
 fn live(world: &mut World, name: Option<QueueToken>) -> Decision<Option<Token>> {
     let Some(name) = name else { return Ok(None) };
-    Ok(world.get::<Token>(&(name.concert, name.number))?.filter(|token| token.answers_to(name, world.now)))
+    Ok(world.get::<Token>(&(name.concert, name.number))?.filter(|token| token.answers_to(name, world.uptime())))
 }
 
 /// The account's token in this line, live or not.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    ConcertId, Instant, Text, Won,
+    ConcertId, Instant, Text, Uptime, Won,
     concert::{Concert, QueueMode},
 };
 
@@ -27,7 +27,7 @@ row! {
         /// The limit under which the last call was made, for the audit.
         called_under: u32,
         /// `called` over the last ten minutes, while there has been a line.
-        pace: Arc<[(Instant, u32)]>,
+        pace: Arc<[(Uptime, u32)]>,
         next_batch_at: Instant,
         /// The places of the current batch that are still to be filled.
         boarding: u32,
@@ -64,15 +64,17 @@ impl Sale {
     pub(crate) fn restart_timetable(&mut self, concert: &Concert, now: Instant) {
         let origin = concert.sale_opens_at.unwrap_or(concert.created_at);
         let interval = i64::from(concert.queue.batch_seconds);
-        let gone = (now.millis_since(origin).div_euclid(interval * 1000) + 1).max(0);
+        let gone = now.millis_since(origin).div_euclid(interval * 1000) + 1;
+        // None leaves before an opening. A creation, though, lies ahead only because the clock has stepped back.
+        let gone = if concert.sale_opens_at.is_some() { gone.max(0) } else { gone };
         self.next_batch_at = origin.plus_seconds(gone * interval);
     }
 
     /// The first sample follows the calls that fill the house, which say nothing of how fast the line moves.
-    pub(super) fn sample_pace(&mut self, now: Instant) {
-        if self.pace.last().is_none_or(|&(at, _)| now.millis_since(at) >= SAMPLE_MILLIS) {
+    pub(super) fn sample_pace(&mut self, uptime: Uptime) {
+        if self.pace.last().is_none_or(|&(at, _)| uptime.millis_since(at) >= SAMPLE_MILLIS) {
             let kept = &self.pace[self.pace.len().saturating_sub(SAMPLES - 1)..];
-            self.pace = kept.iter().copied().chain([(now, self.called)]).collect();
+            self.pace = kept.iter().copied().chain([(uptime, self.called)]).collect();
         }
     }
 
@@ -80,12 +82,12 @@ impl Sale {
         self.pace = [].into();
     }
 
-    pub(super) fn wait_seconds(&self, concert: &Concert, position: u32, now: Instant) -> Option<u32> {
+    pub(super) fn wait_seconds(&self, concert: &Concert, position: u32, now: Instant, uptime: Uptime) -> Option<u32> {
         if self.paused || !concert.sale_is_open(now) {
             return None;
         }
         let measured = self.pace.first().and_then(|&(since, called_then)| {
-            let (span, called) = (now.millis_since(since), i64::from(self.called - called_then));
+            let (span, called) = (uptime.millis_since(since), i64::from(self.called - called_then));
             (span >= LEAST_SPAN_MILLIS && called > 0).then(|| i64::from(position) * span / called)
         });
         let rules = concert.queue;

@@ -11,10 +11,11 @@ const STEP_ROWS: usize = 2_000;
 
 pub(crate) fn settle(world: &mut World, id: ConcertId) -> Decision<()> {
     let (concert, before) = (world.require::<Concert>(&id)?, world.require::<Sale>(&id)?);
-    let (line, now) = (&world.views.show(id)?.line, world.now);
+    let (line, now, uptime) = (&world.views.show(id)?.line, world.now, world.uptime());
     let mut sale = before.clone();
 
-    for token in pick(world, id, line.expired(now), STEP_ROWS, |token| !token.is_live(now), |token| token.number) {
+    for token in pick(world, id, line.expired(uptime), STEP_ROWS, |token| !token.is_live(uptime), |token| token.number)
+    {
         world.delete::<Token>((id, token.number));
     }
     sale.close_draw(&concert, now);
@@ -33,7 +34,7 @@ pub(super) fn is_in_order(concert: &Concert, sale: &Sale, line: &Line) -> bool {
 }
 
 fn call(world: &mut World, concert: &Concert, sale: &mut Sale, line: &Line) {
-    let (id, rules, now) = (concert.id, concert.queue, world.now);
+    let (id, rules, now, uptime) = (concert.id, concert.queue, world.now, world.uptime());
     let waiting = count(world, id, line, line.waiting(), Token::is_in_line);
     if waiting == 0 {
         sale.boarding = 0;
@@ -60,7 +61,7 @@ fn call(world: &mut World, concert: &Concert, sale: &mut Sale, line: &Line) {
     let places = wanted.min(free(active - set_aside));
 
     let order = |token: &Token| (token.stage != Stage::Back, line.turn_of(token.number));
-    let called = pick(world, id, line.in_order(), places, |token| token.is_in_line() && token.is_live(now), order);
+    let called = pick(world, id, line.in_order(), places, |token| token.is_in_line() && token.is_live(uptime), order);
     let more_to_call = called.len() == STEP_ROWS;
     sale.boarding = if more_to_call { sale.boarding.saturating_sub(STEP_ROWS as u32) } else { 0 };
     let still_waiting = waiting as usize > called.len();
@@ -73,22 +74,22 @@ fn call(world: &mut World, concert: &Concert, sale: &mut Sale, line: &Line) {
         sale.called_under = rules.active_limit;
         world.put(Token {
             stage: Stage::Active,
-            seen_at: now,
-            expires_at: now.plus_seconds(rules.token_seconds),
+            seen_at: uptime,
+            expires_at: uptime.plus_seconds(rules.token_seconds),
             ..token
         });
     }
     if !still_waiting {
         sale.forget_pace();
     } else if !more_to_call && (moved || sale.pace.is_empty()) {
-        sale.sample_pace(now);
+        sale.sample_pace(uptime);
     }
 }
 
 /// Frees up to `places` from those who walked away, and says how many.
 fn set_aside(world: &mut World, concert: &Concert, line: &Line, places: usize) -> usize {
     let Some(idle_seconds) = concert.queue.idle_seconds else { return 0 };
-    let (now, limit) = (world.now, world.now.plus_seconds(-i64::from(idle_seconds)));
+    let (now, limit) = (world.now, world.uptime().plus_seconds(-i64::from(idle_seconds)));
     let is_idle =
         |token: &Token| token.stage == Stage::Active && token.seen_at <= limit && token.live_hold(now).is_none();
     let idle =

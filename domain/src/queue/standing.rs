@@ -1,7 +1,7 @@
 //! What a token's holder is told.
 
 use super::{QueueToken, Stage, Token, settle::is_in_order};
-use crate::{AccountId, ConcertId, Instant, ReservationId, Text, Timestamp, state::Show};
+use crate::{AccountId, ConcertId, Instant, ReservationId, Text, Timestamp, Uptime, state::Show};
 
 words! {
     pub enum QueueStatus {
@@ -43,7 +43,7 @@ wire! {
 }
 
 impl Show {
-    pub fn standing(&self, token: &Token, now: Instant) -> Standing {
+    pub fn standing(&self, token: &Token, now: Instant, uptime: Uptime) -> Standing {
         let position = match token.stage {
             Stage::Active => Some(0),
             Stage::Back => Some(1),
@@ -62,10 +62,10 @@ impl Show {
             position,
             estimated_wait_seconds: position.and_then(|position| match position {
                 0 => Some(0),
-                _ => self.sale.wait_seconds(&self.concert, position, now),
+                _ => self.sale.wait_seconds(&self.concert, position, now, uptime),
             }),
             created_at: token.created_at.stamp(),
-            expires_at: token.expires_at.stamp(),
+            expires_at: token.expires_at.instant(now, uptime).stamp(),
             poll_after_millis: poll_after_millis(position, waiting),
             set_aside: token.stage == Stage::Aside,
             paused: self.sale.paused,

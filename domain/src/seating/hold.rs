@@ -80,9 +80,10 @@ pub fn hold(world: &mut World, caller: &Caller, form: &HoldForm) -> Decision<Mad
         Wish::Best(block, count) => best(world, date.id, block, count).ok_or(Code::SeatTaken)?,
     };
 
-    let held_until = now.plus_seconds(concert.hold_seconds).min(token.expires_at);
+    let uptime = world.uptime();
+    let held_until = now.plus_seconds(concert.hold_seconds).min(token.expires_at.instant(now, uptime));
     let reservation = reserve(world, (&concert, &date), token.account, &numbers, held_until)?;
-    world.put(Token { hold: Some(reservation.id), held_until, seen_at: now, ..token });
+    world.put(Token { hold: Some(reservation.id), held_until, seen_at: uptime, ..token });
     Ok(Made::new(ticket::order(world, &reservation)?))
 }
 

@@ -5,6 +5,7 @@ use crate::{
     account::{Account, ApiKey, Employee, Handle, Link, Session},
     concert::{Concert, Date},
     funding::{CardPayment, CardReturn, Voucher, VoucherBatch},
+    heartbeat::Heartbeat,
     idempotency::Answer,
     journal::Deed,
     lecture::{Application, Lecture, LectureText, Waiter},
@@ -129,6 +130,7 @@ macro_rules! tables {
 tables! {
     mirrored {
         counters: Counter,
+        heartbeat: Heartbeat,
         api_keys: ApiKey,
         concerts: Concert,
         dates: Date,

@@ -6,9 +6,10 @@ use foldhash::HashMap;
 
 use super::{Counter, Row, Sequence};
 use crate::{
-    Code, ConcertId, DateId, Instant, KeyId,
+    Code, ConcertId, DateId, Instant, KeyId, Uptime,
     account::ApiKey,
     concert::{Concert, Date},
+    heartbeat::Heartbeat,
     lecture::{Lecture, Shelf, Waiter},
     queue::{Line, QueueToken, Sale, Token},
     seating::{Hall, Seat},
@@ -19,6 +20,7 @@ use crate::{
 pub struct Views {
     counters: HashMap<Sequence, i64>,
     dates: HashMap<DateId, ConcertId>,
+    pub heartbeat: Heartbeat,
     pub api_keys: BTreeMap<KeyId, ApiKey>,
     pub shows: BTreeMap<ConcertId, Show>,
     pub shelf: Shelf,
@@ -54,7 +56,11 @@ impl Views {
 
     /// The live token with this name.
     pub fn token(&self, name: QueueToken, now: Instant) -> Option<&Token> {
-        self.shows.get(&name.concert)?.line.get(name.number).filter(|token| token.answers_to(name, now))
+        self.shows.get(&name.concert)?.line.get(name.number).filter(|token| token.answers_to(name, self.uptime(now)))
+    }
+
+    pub fn uptime(&self, now: Instant) -> Uptime {
+        self.heartbeat.uptime(now)
     }
 
     pub fn last(&self, name: Sequence) -> i64 {
@@ -83,6 +89,16 @@ impl Mirrored for Counter {
 
     fn put(self, views: &mut Views) {
         views.counters.insert(self.name, self.last);
+    }
+}
+
+impl Mirrored for Heartbeat {
+    fn find(views: &Views, _: &u32) -> Option<Self> {
+        Some(views.heartbeat.clone())
+    }
+
+    fn put(self, views: &mut Views) {
+        views.heartbeat = self;
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rand::rngs::StdRng;
 
 use super::{Counter, Kept, Sequence, Tables, Views};
-use crate::{AccountId, Code, ConcertId, Instant, Refusal, Site, Today, Zones, queue};
+use crate::{AccountId, Code, ConcertId, Instant, Refusal, Site, Today, Uptime, Zones, heartbeat::Heartbeat, queue};
 
 /// Why a rule gave no result.
 #[derive(Debug)]
@@ -77,6 +77,14 @@ impl<'a> World<'a> {
     /// Has the concert's line settled when the batch ends.
     pub fn unsettle(&mut self, concert: ConcertId) {
         self.unsettled.insert(concert);
+    }
+
+    pub fn uptime(&self) -> Uptime {
+        self.heartbeat().uptime(self.now)
+    }
+
+    pub(crate) fn heartbeat(&self) -> Heartbeat {
+        self.tables.heartbeat.edits().values().flatten().next().unwrap_or(&self.views.heartbeat).clone()
     }
 
     pub fn get<R: Kept>(&mut self, key: &R::Key) -> Decision<Option<R>> {

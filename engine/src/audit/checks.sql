@@ -19,7 +19,7 @@ WHERE s.state = 'HELD' AND (r.id IS NULL OR r.state <> 'HELD' OR r.held_until <>
 SELECT 'reservation ' || r.id FROM reservations r
 LEFT JOIN (SELECT reservation, account, count(*) AS seats FROM seats WHERE state = 'HELD' GROUP BY reservation, account) s
 ON s.reservation = r.id AND s.account = r.account
-WHERE r.state = 'HELD' AND r.held_until > (SELECT max(at) FROM changes) AND COALESCE(s.seats, 0) <> json_array_length(json(r.seats));
+WHERE r.state = 'HELD' AND r.held_until > (SELECT at FROM changes ORDER BY version DESC LIMIT 1) AND COALESCE(s.seats, 0) <> json_array_length(json(r.seats));
 
 --- A ticket has no payment
 SELECT 'ticket ' || t.id FROM tickets t LEFT JOIN reservations r ON r.id = t.reservation LEFT JOIN entries e ON e.id = r.payment

@@ -36,8 +36,9 @@ async fn out_of_order(snapshot: &mut AnyConnection) -> Result<Vec<String>, Error
     let mut found = Vec::new();
     for (concert, called_through, entrants, seed) in lines {
         let draw = Draw::new(&seed, entrants as u32);
-        let tokens =
-            "SELECT number, stage FROM tokens WHERE concert = $1 AND expires_at > (SELECT max(at) FROM changes)
+        let tokens = "SELECT number, stage FROM tokens WHERE concert = $1 AND expires_at >
+            (SELECT at FROM changes ORDER BY version DESC LIMIT 1)
+            - COALESCE((SELECT outage_millis + step_millis FROM heartbeat), 0)
             AND (number <= $2 OR (stage = 'WAITING') = (number <= $3))";
         let tokens: Vec<(i64, String)> =
             sqlx::query_as(tokens).bind(concert).bind(entrants).bind(called_through).fetch_all(&mut *snapshot).await?;

@@ -109,12 +109,13 @@ impl Dialect {
         self.pick("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     }
 
-    /// The last version, its time, and the time now.
+    /// The last change's version, id and time; the time now; and the id of the change whose version is `$1`.
     pub fn head(self) -> &'static str {
         self.pick(
-            "SELECT version, at, CAST(unixepoch('subsec') * 1000 AS BIGINT) FROM changes ORDER BY version DESC LIMIT 1",
-            "SELECT version, at, CAST(floor(extract(epoch FROM clock_timestamp()) * 1000) AS BIGINT)
-             FROM changes ORDER BY version DESC LIMIT 1",
+            "SELECT version, batch_id, at, CAST(unixepoch('subsec') * 1000 AS BIGINT),
+             (SELECT batch_id FROM changes WHERE version = $1) FROM changes ORDER BY version DESC LIMIT 1",
+            "SELECT version, batch_id, at, CAST(floor(extract(epoch FROM clock_timestamp()) * 1000) AS BIGINT),
+             (SELECT batch_id FROM changes WHERE version = $1) FROM changes ORDER BY version DESC LIMIT 1",
         )
     }
 

@@ -2,19 +2,28 @@
 
 mod backup;
 mod dialect;
+mod file;
 mod format2;
 mod gather;
 mod lookup;
 mod migrate;
+mod restore;
 mod statements;
 mod trip;
 
-use std::{collections::HashMap, fs::OpenOptions, path::Path, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    fs::OpenOptions,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 pub use backup::backup;
 pub(crate) use dialect::{Dialect, Use};
 use gather::Gathers;
 pub use migrate::is_demo;
+pub use restore::restore;
 use serde::de::DeserializeOwned;
 use sqlx::{
     Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, Row as _, Transaction,
@@ -47,6 +56,7 @@ pub(crate) struct Store {
     pub log: AnyPool,
     statements: HashMap<&'static str, Statements>,
     gathers: Gathers,
+    watch: Option<file::Watch>,
     _lookup_thread: DropGuard,
 }
 
@@ -56,7 +66,7 @@ impl Store {
         sqlx::any::install_default_drivers();
         let dialect = Dialect::of(url)?;
         if dialect == Dialect::Sqlite {
-            private_file(url.parse::<SqliteConnectOptions>()?.get_filename(), OpenOptions::new().create(create))?;
+            private_file(&sqlite_path(url)?, OpenOptions::new().create(create))?;
         }
         let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
         let pool = |connections: u32, purpose: Use| {
@@ -89,6 +99,7 @@ impl Store {
             log: pool(1, Use::Lookups),
             statements: statements.collect(),
             gathers: Gathers::new(thread::start("lookups", dropped.clone().cancelled_owned())?),
+            watch: None,
             _lookup_thread: dropped.drop_guard(),
             options,
         })
@@ -96,6 +107,7 @@ impl Store {
 
     /// A connection outside the pools. Dropping it ends its transaction, whatever state it is in.
     pub async fn connect(&self, purpose: Use) -> Result<AnyConnection, Error> {
+        self.check_file()?;
         let mut connection = self.options.connect().await?;
         connection.execute(self.dialect.settings(purpose)).await?;
         Ok(connection)
@@ -104,6 +116,7 @@ impl Store {
     /// Moves SQLite's log into its file. Left to a commit, that would stall the batch and all that wait behind it.
     pub async fn checkpoint(&self) -> Result<(), Error> {
         if self.dialect == Dialect::Sqlite {
+            self.check_file()?;
             self.reads.execute("PRAGMA wal_checkpoint(PASSIVE)").await?;
         }
         Ok(())
@@ -130,15 +143,20 @@ impl Store {
     }
 
     pub async fn close(&self) {
-        self.reads.close().await;
-        self.lookups.close().await;
-        self.log.close().await;
+        for pool in self.pools() {
+            pool.close().await;
+        }
+        self.release_file().await;
+    }
+
+    fn pools(&self) -> impl Iterator<Item = &AnyPool> {
+        [&self.reads, &self.lookups, &self.log].into_iter()
     }
 }
 
-/// Gives up on a database that has gone silent, which its own timeouts cannot tell us.
+/// Gives up on a database that has gone silent, which its own timeouts cannot tell us. A panic is an error too.
 pub(crate) async fn in_time<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    tokio::time::timeout(Duration::from_secs(60), work).await.unwrap_or(Err(Error::Timeout))
+    tokio::time::timeout(Duration::from_secs(60), thread::caught(work)).await.unwrap_or(Err(Error::Timeout))?
 }
 
 /// Runs a query whose one value is text. Rows come as one JSON array, which costs far less than a message each.
@@ -163,6 +181,10 @@ pub(crate) async fn json<'c, T: DeserializeOwned>(
     params: &[Param<'_>],
 ) -> Result<T, Error> {
     Ok(serde_json::from_str(&text(on, sql, params).await?)?)
+}
+
+fn sqlite_path(url: &str) -> Result<PathBuf, Error> {
+    Ok(url.parse::<SqliteConnectOptions>()?.get_filename().into())
 }
 
 /// Opens a file, which if it is made here only its owner can read.

@@ -46,7 +46,9 @@ pub(crate) fn start(engine: Engine, Inbox([mut main, mut joins]): Inbox) -> Resu
             let room =
                 if jobs.is_empty() { 0 } else { jobs.len().max(JOINS_BESIDE_OTHERS).min(BATCH_JOBS - jobs.len()) };
             jobs.extend(arrivals.into_iter().chain(std::iter::from_fn(|| joins.try_recv().ok()).take(room)));
-            writer.run(jobs).await;
+            if let Err(error) = thread::caught(writer.run(jobs)).await {
+                tracing::error!(%error, "the writer dropped a batch");
+            }
         }
         writer.close().await;
     });

@@ -7,6 +7,8 @@ mod site;
 mod accounts;
 mod audit;
 mod cards;
+mod clocks;
+mod files;
 mod holds;
 mod lectures;
 mod mail;

@@ -46,6 +46,14 @@ on_both! {
         assert_eq!(failed, [(13, Code::Unexpected)]);
     }
 
+    async fn a_statement_that_can_never_succeed_is_not_called_busy(site) {
+        let person = site.person(0).await;
+        site.database.execute("ALTER TABLE entries RENAME TO mislaid").await;
+        refused!(site.top_up(&person, form(json!({"amount": 1_000}))).await, Unexpected);
+        site.database.execute("ALTER TABLE mislaid RENAME TO entries").await;
+        site.top_up(&person, form(json!({"amount": 1_000}))).await.unwrap();
+    }
+
     async fn any_text_comes_back_as_it_went_in(site) {
         let names = ["[1, 2]", "{\"a\": null}", "null", "007", "1e5", "true", "'); DROP TABLE lectures; --", "a\\u0000\"\n🎫"];
         for name in names {

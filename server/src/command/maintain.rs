@@ -1,4 +1,4 @@
-//! The commands that work on a database and end: `audit`, `reset-link` and `backup`.
+//! The commands that work on a database and end: `audit`, `reset-link`, `backup` and `restore`.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -49,5 +49,18 @@ pub async fn backup(file: &Path, database: &Database) -> anyhow::Result<()> {
         .map_err(|error| anyhow!("no backup was made: {}", with_cure(&error)))?;
     drop(progress);
     println!("Wrote {} ({} bytes).", file.display(), file.metadata()?.len());
+    Ok(())
+}
+
+pub async fn restore(file: &Path, database: &Database) -> anyhow::Result<()> {
+    let progress = spinner("Checking and copying the backup")?;
+    let kept = usher_engine::restore(&database.url, file)
+        .await
+        .map_err(|error| anyhow!("nothing was restored: {}", with_cure(&error)))?;
+    drop(progress);
+    println!("Restored {} from {}.", database.url, file.display());
+    if let Some(kept) = kept {
+        println!("The database that it replaces is now {}. Delete that when you are sure.", kept.display());
+    }
     Ok(())
 }

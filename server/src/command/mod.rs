@@ -89,6 +89,17 @@ enum Command {
         #[command(flatten)]
         database: Database,
     },
+    /// Put a backup in the place of a SQLite database (for PostgreSQL, use pg_restore)
+    ///
+    /// It refuses a damaged backup, and a database that a node has open. The new file has the owner of the old one,
+    /// which is kept beside it.
+    #[command(mut_arg("database", |arg| arg.help("The database to replace, as sqlite://FILE")))]
+    Restore {
+        /// What `usher backup` wrote; it is left as it is
+        file: PathBuf,
+        #[command(flatten)]
+        database: Database,
+    },
 }
 
 impl Cli {
@@ -104,6 +115,7 @@ impl Cli {
             Command::Audit(database) => return maintain::audit(&database).await,
             Command::ResetLink { email, database, address } => maintain::reset_link(email, &database, &address).await?,
             Command::Backup { file, database } => maintain::backup(&file, &database).await?,
+            Command::Restore { file, database } => maintain::restore(&file, &database).await?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -191,7 +191,7 @@ fn upload_limit(path: &str) -> Option<usize> {
 }
 
 fn readiness(engine: &Engine) -> Response {
-    if engine.is_ready() { "ready".into_response() } else { StatusCode::SERVICE_UNAVAILABLE.into_response() }
+    engine.readiness().map(|()| "ready").map_err(|reason| (StatusCode::SERVICE_UNAVAILABLE, reason)).into_response()
 }
 
 /// Pages set their own content security policy.

@@ -47,7 +47,7 @@ async fn what_stops_a_start_is_named_with_its_cure() {
 #[test]
 fn every_option_is_a_variable_and_in_the_manual_and_help_shows_no_secret() {
     let (folder, manual) = (tempfile::tempdir().unwrap(), include_str!("../../../docs/configuration.md"));
-    for command in ["demo", "serve", "audit", "reset-link", "backup"] {
+    for command in ["demo", "serve", "audit", "reset-link", "backup", "restore"] {
         let (_, help) =
             run(&folder, &format!("{command} --help"), &[("USHER_DATABASE", "postgres://a:hunter2@db/usher")]);
         let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());

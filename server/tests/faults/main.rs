@@ -2,16 +2,19 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
+mod clocks;
 mod cutter;
 mod floods;
+mod history;
 mod machine;
 mod nginx;
 mod nodes;
+mod panics;
 mod shop;
 
 use std::path::Path;
 
-use usher_bench::Server;
+use usher_bench::{Connection, Request, Server};
 
 const SQLITE: &str = "sqlite://usher.db";
 
@@ -34,4 +37,16 @@ async fn eventually(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
         tokio::time::sleep(std::time::Duration::from_millis(10)).await;
     }
     panic!("this never happened: {what}");
+}
+
+async fn logged(server: &Server, words: &str) {
+    eventually(words, async || std::fs::read_to_string(server.log()).unwrap().contains(words)).await;
+}
+
+/// What `/readyz` says, which with any status but 200 is a reason.
+async fn readiness(server: &Server) -> String {
+    let mut connection = Connection::open(server.port).await.unwrap();
+    let reply = connection.send(&Request::new("GET", "/readyz")).await.unwrap();
+    assert_eq!(reply.status, if reply.body == b"ready" { 200 } else { 503 });
+    String::from_utf8(reply.body.into()).unwrap()
 }

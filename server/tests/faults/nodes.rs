@@ -1,12 +1,12 @@
 //! What happens between nodes and their PostgreSQL.
 
-use std::{process::Command, time::SystemTime};
+use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 use serde_json::json;
 use usher_bench::{Connection, Postgres, Request};
 
-use crate::{cutter::Cutter, eventually, node, shop::Shop, started};
+use crate::{clocks::FalseClock, cutter::Cutter, eventually, node, shop::Shop, started};
 
 #[tokio::test]
 async fn of_three_nodes_one_is_killed_and_one_freezes_with_the_lock() {
@@ -69,9 +69,8 @@ async fn a_connection_cut_at_commit_is_resolved_without_the_client() {
 async fn a_node_whose_clock_is_ten_minutes_fast_moves_no_deadline() {
     let postgres = Postgres::start().unwrap();
     let (sound, mut fast) = (started(&postgres.url).await, node(&postgres.url));
-    let library = Command::new("faketime").args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap().stdout;
-    let preload = format!("LD_PRELOAD={}", String::from_utf8(library).unwrap().trim());
-    fast.wrapper = vec![preload, "FAKETIME=+10m".into(), "FAKETIME_DONT_FAKE_MONOTONIC=1".into()];
+    let clock = FalseClock::new("+10m");
+    fast.wrapper = clock.variables();
     fast.start().await.unwrap();
     let minutes_ahead = |time: DateTime<chrono::FixedOffset>| {
         ((time.to_utc() - DateTime::<Utc>::from(SystemTime::now())).as_seconds_f64() / 60.0).round()

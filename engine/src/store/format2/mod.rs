@@ -12,6 +12,7 @@ use crate::Error;
 
 pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Result<(), Error> {
     run_script(connection, dialect, include_str!("../../../../migrations/2/applications.sql")).await?;
+    run_script(connection, dialect, include_str!("../../../../migrations/2/heartbeat.sql")).await?;
     // Last, as other steps read the journal's old lines.
     run_script(connection, dialect, include_str!("../../../../migrations/2/journal.sql")).await?;
     journal::run(connection, dialect).await

@@ -9,7 +9,7 @@ use std::{
 use super::model::{Command, Reply};
 
 /// They write too, but are steps of their own: a restart, and the schedulers.
-const NOT_COMMANDS: [&str; 3] = ["close", "start_schedulers", "tick"];
+const NOT_COMMANDS: [&str; 5] = ["beat", "close", "open", "start_schedulers", "tick"];
 
 /// For each of the engine's methods, how often it had each outcome.
 #[derive(Default)]

@@ -1,7 +1,8 @@
-//! Random commands, retries, races, clock moves, ticks and restarts on the real engine, checked against a small model.
+//! Random commands, retries, races, wrong clocks, outages and restarts on the real engine, checked against a small model.
 //!
 //! `USHER_SIMULATION=first-last` picks the seeds. Each is one site and `STEPS` steps, and a failure names its seed.
 
+mod clock;
 mod compare;
 mod coverage;
 mod dice;

@@ -30,6 +30,12 @@ pub enum Step {
         tick: bool,
     },
     Restart(usize),
+    Outage {
+        seconds: i64,
+        stopped: bool,
+    },
+    /// The database's clock is set this many seconds ahead of the site's time.
+    SetClock(i64),
     /// A buyer agrees to this card payment.
     Agree(usize),
     Gateway(Faults),
@@ -44,7 +50,7 @@ pub struct Run<'a> {
     pub nodes: Vec<Engine>,
     pub client: Client,
     pub toss: Option<StandIn>,
-    plan: Plan,
+    pub plan: Plan,
     tally: &'a mut Tally,
 }
 
@@ -66,6 +72,7 @@ impl<'a> Run<'a> {
         run.site.database.execute(&format!("UPDATE concerts SET seed = '{}'", run.model.concerts[0].line.seed)).await;
         run.nodes[0].close().await;
         run.nodes = join_all((0..plan.nodes).map(|_| run.site.node())).await;
+        run.nodes[0].beat().await.unwrap();
         run
     }
 
@@ -83,10 +90,9 @@ impl<'a> Run<'a> {
             }
             Step::Race(ref requests) => self.race(requests).await,
             Step::Pass { seconds, tick } => self.pass(seconds, tick).await,
-            Step::Restart(node) => {
-                self.nodes[node].close().await;
-                self.nodes[node] = self.site.node().await;
-            }
+            Step::Restart(node) => self.restart(node).await,
+            Step::Outage { seconds, stopped } => self.outage(seconds, stopped).await,
+            Step::SetClock(ahead) => self.set_clock(ahead).await,
             Step::Agree(payment) => self.agree(payment).await,
             Step::Gateway(faults) => self.break_gateway(faults).await,
             Step::Bounce => {
@@ -104,18 +110,6 @@ impl<'a> Run<'a> {
         }
         if is_last || number.is_multiple_of(STORED_EVERY) {
             self.compare_stored().await;
-        }
-    }
-
-    async fn pass(&mut self, seconds: i64, tick: bool) {
-        self.site.skip(seconds);
-        self.model.now += seconds;
-        if tick {
-            self.model.tick();
-            for node in &self.nodes {
-                node.tick().await.unwrap();
-            }
-            self.catch_up().await;
         }
     }
 

@@ -88,6 +88,7 @@ impl Dice {
         let under_way = model.payments.iter().any(card::Payment::is_under_way);
         match self.rng.random_range(0..1_000) {
             0..120 => Step::Pass { seconds: self.rng.random_range(1..=14), tick },
+            120..130 | 245..257 if model.wrong_clock.is_some() => Step::SetClock(0),
             120..125 => Step::Pass { seconds: self.pick(&[3_600, DAY, 3 * DAY]), tick },
             125..130 if near_the_end => Step::Pass { seconds: 30 * DAY, tick },
             130..134 => Step::Restart(self.below(self.plan.nodes)),
@@ -105,6 +106,10 @@ impl Dice {
                     || self.pick(&[None, None, None, Some(Fault::Down), Some(Fault::Drop), Some(Fault::Refuse)]);
                 Step::Gateway(Faults { confirm: fault(), cancel: fault(), look_up_is_down: self.chance(20) })
             }
+            245..251 => Step::Outage { seconds: self.pick(&[30, 31, 1_500, 21_600, 21_601]), stopped: self.chance(30) },
+            // Whether a link that ran out comes back with a step back depends on the tidying, so none may have yet.
+            251..257 if model.now < DAY / 2 && self.chance(60) => Step::SetClock(self.pick(&[-5, -100, -9 * 3_600])),
+            251..257 => Step::SetClock(self.pick(&[5, 100, 9 * 3_600])),
             _ => self.some_request(model),
         }
     }

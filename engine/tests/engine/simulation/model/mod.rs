@@ -4,6 +4,7 @@
 
 pub mod account;
 pub mod card;
+pub mod clock;
 pub mod concert;
 pub mod lecture;
 pub mod queue;
@@ -66,6 +67,8 @@ pub struct Letter {
 #[derive(Clone, Default)]
 pub struct Model {
     pub now: i64,
+    /// Until it is corrected or believed.
+    pub wrong_clock: Option<clock::WrongClock>,
     /// Whether buyers top up by card, or else with free points.
     pub takes_cards: bool,
     pub concerts: Vec<concert::Concert>,

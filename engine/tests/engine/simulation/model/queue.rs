@@ -46,12 +46,20 @@ pub struct Line {
     pub seed: String,
     pub is_drawn: bool,
     paused: bool,
-    next_batch: i64,
+    pub(super) next_batch: i64,
     /// In the order of calling.
     tokens: Vec<Token>,
 }
 
 impl Line {
+    /// Moves every token's times, so that this many seconds do not count.
+    pub(super) fn move_tokens(&mut self, seconds: i64) {
+        for token in &mut self.tokens {
+            token.expires += seconds;
+            token.seen += seconds;
+        }
+    }
+
     fn at(&self, stage: Stage) -> Vec<usize> {
         (0..self.tokens.len()).filter(|&index| self.tokens[index].stage == stage).collect()
     }
@@ -69,7 +77,10 @@ impl Line {
 impl Concert {
     pub(super) fn skip_to_next_batch(&mut self, now: i64) {
         let (origin, interval) = (self.rules.sale_opens.unwrap_or(self.created), self.rules.queue.batch_seconds);
-        self.line.next_batch = if now < origin { origin } else { now - (now - origin) % interval + interval };
+        self.line.next_batch = match self.rules.sale_opens {
+            Some(opening) if now < opening => opening,
+            _ => now - (now - origin).rem_euclid(interval) + interval,
+        };
     }
 
     fn has_opened(&self, now: i64) -> bool {
