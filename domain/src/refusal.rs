@@ -50,7 +50,7 @@ codes! {
     TicketRefunded 409 "환불된 티켓입니다." "This ticket was refunded."
     WrongDate 409 "다른 회차의 티켓입니다." "This ticket is for another date."
     IdempotencyConflict 409 "같은 키로 다른 요청을 이미 보냈습니다." "This key was already used for another request."
-    TooLarge 413 "요청이 너무 큽니다. 파일은 20MB, 그 밖의 요청은 1MB까지입니다." "The request is too large. A file may have 20 MB, and anything else 1 MB."
+    TooLarge 413 "요청이 너무 큽니다. 파일은 20MB, 운영자의 요청은 1MB, 그 밖의 요청은 64KB까지입니다." "The request is too large. A file may have 20 MB, an organiser's request 1 MB, and anything else 64 KB."
     RateLimited 429 "요청이 너무 잦습니다. 잠시 후 다시 시도해 주세요." "Too many requests. Please try again shortly."
     Unexpected 500 "예기치 못한 오류가 발생했습니다." "Something went wrong on our side."
     Busy 503 "지금은 요청이 많습니다. 잠시 후 다시 시도해 주세요." "We are very busy. Please try again shortly."

@@ -218,7 +218,7 @@ test("a roster that is too large is refused with the limit, and with JavaScript 
   await page.goto("/admin/roster/import");
   const file = page.getByLabel("Roster file");
   await file.setInputFiles({ name: "roster.csv", mimeType: "text/csv", buffer: Buffer.alloc(20 * 1024 * 1024 + 1) });
-  await expect(file).toHaveJSProperty("validationMessage", "The request is too large. A file may have 20 MB, and anything else 1 MB.");
+  await expect(file).toHaveJSProperty("validationMessage", "The request is too large. A file may have 20 MB, an organiser's request 1 MB, and anything else 64 KB.");
   await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n");
   await said(page, "Imported 1");
 });

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, HttpBody};
 use axum::http::header::{
     ACCEPT, ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, REFERRER_POLICY, STRICT_TRANSPORT_SECURITY,
     X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
@@ -20,19 +19,15 @@ use tower_http::csrf::{CsrfLayer, ProtectionError};
 use usher_app::page;
 use usher_app::request::{self, ClientAddress};
 use usher_domain::{Code, Refusal};
-use usher_engine::{Engine, MAX_UPLOAD_BYTES};
+use usher_engine::Engine;
 
 use super::TrustedProxies;
 use super::compress;
+use super::intake::{Intake, Received};
 use super::observe::Observer;
 use crate::api::{self, Refused};
 use crate::assets;
-use crate::body::{Bounded, read_body};
 
-const MAX_BODY_BYTES: usize = 1024 * 1024;
-/// A page's form wraps the file, or carries it on to its confirmation as text.
-const MAX_UPLOAD_FORM_BYTES: usize = MAX_UPLOAD_BYTES * 3 / 2;
-const MAX_POLL_BYTES: usize = 1024;
 const FETCH_MODE: HeaderName = HeaderName::from_static("sec-fetch-mode");
 const FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -55,6 +50,7 @@ struct Shared {
     pages: Router,
     shell: page::Shared,
     csrf: CsrfLayer,
+    intake: Intake,
     observer: Observer,
 }
 
@@ -68,6 +64,7 @@ impl Edge {
             shell: page::Shared { engine: engine.clone(), assets: Arc::new(assets::paths()) },
             // A proxy may rewrite `Host`, so the site's own origin is named.
             csrf: CsrfLayer::new().add_trusted_origin(&*engine.site().public_url)?,
+            intake: Intake::new(policy.client_timeout),
             observer: Observer::new(policy.access_log),
             engine,
             policy,
@@ -79,7 +76,7 @@ impl Edge {
     }
 
     pub(super) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
-        let Shared { engine, observer, policy, shell, .. } = &*self.0;
+        let Shared { engine, intake, observer, policy, shell, .. } = &*self.0;
         match (request.method(), request.uri().path()) {
             (&Method::GET | &Method::HEAD, "/healthz") => return Response::new("ok".into()),
             (&Method::GET | &Method::HEAD, "/readyz") => return readiness(engine),
@@ -93,7 +90,7 @@ impl Edge {
             }
             // So is the waiting page's. No other site's form can send JSON, so it needs no CSRF check either.
             (&Method::POST, usher_app::POLL) if !policy.access_log && is_json(request.headers()) => {
-                let request = request.map(|body| Body::new(Bounded::new(body, MAX_POLL_BYTES, policy.client_timeout)));
+                let request = request.map(|body| intake.poll(body));
                 let polled = AssertUnwindSafe(usher_app::poll(engine.clone(), request)).catch_unwind().await;
                 observer.polled();
                 return polled.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response());
@@ -125,16 +122,16 @@ impl Edge {
     }
 
     async fn route(&self, request: Request<Incoming>, client: IpAddr) -> Response {
-        let Shared { policy, api, pages, csrf, .. } = &*self.0;
+        let Shared { engine, api, pages, csrf, intake, .. } = &*self.0;
         let (mut head, body) = request.into_parts();
         head.extensions.insert(ClientAddress(client));
         let is_page = !api::serves(head.uri.path());
         let mut router = if is_page { pages } else { api }.clone();
-        let upload = upload_limit(head.uri.path()).filter(|_| !body.is_end_stream());
-        let request = match receive(body, upload, policy.client_timeout).await {
-            Ok(body) => Request::from_parts(head, body),
+        let Received { body, is_unread, share: _kept } = match intake.receive(engine, &head, body).await {
+            Ok(received) => received,
             Err(refusal) => return (LAST_REPLY, Refused::from(refusal)).into_response(),
         };
+        let request = Request::from_parts(head, body);
         // A router is always ready, so it is called without asking.
         let Ok(mut response) = match *request.method() {
             // Only a GET, as secrets are shown in replies to posts, and a compressed size can betray one.
@@ -149,7 +146,7 @@ impl Edge {
         if response.extensions().get::<ProtectionError>().is_some() {
             response = Refused::cross_site().into_response();
         }
-        if upload.is_some() { (LAST_REPLY, response).into_response() } else { response }
+        if is_unread { (LAST_REPLY, response).into_response() } else { response }
     }
 }
 
@@ -166,28 +163,6 @@ fn comes_from_a_page(request: &Request<Incoming>) -> bool {
 
 fn is_json(headers: &HeaderMap) -> bool {
     headers.get(CONTENT_TYPE).is_some_and(|kind| kind == "application/json")
-}
-
-/// An ordinary body is taken whole before anything answers, which keeps its connection fit for the next request.
-/// An upload is left for its handler to read, once it knows who is sending it.
-async fn receive(body: Incoming, upload: Option<usize>, patience: Duration) -> Result<Body, Refusal> {
-    let most = upload.unwrap_or(MAX_BODY_BYTES);
-    if body.is_end_stream() {
-        return Ok(Body::empty());
-    }
-    if body.size_hint().lower() > most as u64 {
-        return Err(Code::TooLarge.into());
-    }
-    let body = Body::new(Bounded::new(body, most, patience));
-    Ok(if upload.is_some() { body } else { read_body(body).await?.into() })
-}
-
-fn upload_limit(path: &str) -> Option<usize> {
-    match path {
-        "/api/v1/admin/roster" | "/api/v1/admin/roster/preview" => Some(MAX_UPLOAD_BYTES),
-        "/admin/roster/import" => Some(MAX_UPLOAD_FORM_BYTES),
-        _ => None,
-    }
 }
 
 fn readiness(engine: &Engine) -> Response {

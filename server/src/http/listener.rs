@@ -72,8 +72,9 @@ async fn converse(mut stream: TcpStream, peer: SocketAddr, edge: Edge, mut stopp
         async move { Ok::<_, Infallible>(edge.answer(request, peer.ip()).await) }
     });
     let mut connection = http1::Builder::new()
-        // Replies are small: copying one costs less than a vectored write.
-        .writev(false)
+        // Otherwise each reply is copied into a buffer, which keeps its largest size for as long as the connection.
+        .writev(true)
+        .max_buf_size(MAX_HEAD_BYTES)
         .timer(TokioTimer::new())
         .header_read_timeout(patience)
         .max_header_size(MAX_HEAD_BYTES)

@@ -2,6 +2,7 @@
 
 mod compress;
 mod edge;
+mod intake;
 mod listener;
 mod observe;
 mod proxy;

@@ -9,6 +9,7 @@ use crate::scene::{Scene, concert_form, in_days, lecture_form};
 use crate::server::{API_KEY, Ask, Server};
 
 const MEGABYTE: usize = 1024 * 1024;
+const USUAL: usize = 64 * 1024;
 
 pub async fn open(server: &Server, start: &str) -> TcpStream {
     let mut stream = TcpStream::connect(&server.address).await.unwrap();
@@ -24,14 +25,14 @@ pub async fn heard(mut stream: TcpStream) -> String {
 }
 
 #[tokio::test]
-async fn a_body_may_have_one_megabyte_and_an_upload_twenty() {
+async fn a_body_may_be_as_large_as_its_route_needs() {
     let server = Server::serve(&[]).await;
     let padded = |bytes: usize| format!("{{{}}}", " ".repeat(bytes - 2));
-    assert_eq!(
-        server.api("POST /sessions").body(padded(MEGABYTE)).reply().await.refusal(),
-        "400 INVALID_REQUEST email"
-    );
-    assert_eq!(server.api("POST /sessions").body(padded(MEGABYTE + 1)).reply().await.refusal(), "413 TOO_LARGE");
+    for (route, most) in [("POST /sessions", USUAL), ("POST /admin/concerts", MEGABYTE), ("POST /lectures", MEGABYTE)] {
+        let refusal = async |bytes| server.api(route).body(padded(bytes)).reply().await.refusal();
+        assert!(refusal(most).await.starts_with("400 INVALID_REQUEST"), "{route}");
+        assert_eq!(refusal(most + 1).await, "413 TOO_LARGE", "{route}");
+    }
     assert_eq!(
         server.api("POST /admin/roster").body(padded(MEGABYTE + 1)).reply().await.refusal(),
         "400 INVALID_REQUEST file"
@@ -46,7 +47,7 @@ async fn a_body_may_have_one_megabyte_and_an_upload_twenty() {
 #[tokio::test]
 async fn a_body_that_declares_no_length_is_cut_off_too() {
     let server = Server::serve(&[]).await;
-    for (path, bytes) in [("sessions", MEGABYTE + 1), ("admin/roster", 20 * MEGABYTE + 1)] {
+    for (path, bytes) in [("sessions", USUAL + 1), ("lectures", MEGABYTE + 1), ("admin/roster", 20 * MEGABYTE + 1)] {
         let head = format!("POST /api/v1/{path} HTTP/1.1\r\nhost: a\r\nauthorization: Bearer {API_KEY}\r\n");
         let request = format!("{head}transfer-encoding: chunked\r\n\r\n{bytes:x}\r\n{}", " ".repeat(bytes));
         assert!(heard(open(&server, &request).await).await.starts_with("HTTP/1.1 413"), "{path}");

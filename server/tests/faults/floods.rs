@@ -2,10 +2,11 @@
 
 use futures_util::future::join_all;
 use serde_json::json;
+use tokio::{io::AsyncWriteExt, net::TcpStream};
 use usher_bench::{API_KEY, Connection, Request, Server};
 use usher_domain::{ConcertId, queue::QueueToken};
 
-use crate::{SQLITE, node, shop::Shop};
+use crate::{SQLITE, eventually, node, shop::Shop};
 
 async fn capped() -> Server {
     let mut server = node(SQLITE);
@@ -59,4 +60,50 @@ async fn unknown_tokens_and_silent_clients_cost_buyers_nothing_but_time() {
     let receipts = shop.sell_through(async { drop(join_all((0..200).map(flood)).await) }).await;
     assert_eq!(shop.busy.get(), 0);
     shop.reconcile(&server, &receipts).await;
+}
+
+#[tokio::test]
+async fn stalled_bodies_share_one_budget_and_keep_out_neither_buyers_nor_organisers() {
+    let server = capped().await;
+    let (before, mut stalled) = (server.megabytes().unwrap(), Vec::new());
+    // Large ones fill most of the budget, and small ones the rest.
+    for (count, bytes) in [(300, 1_000_000), (100, 60_000)] {
+        for _ in 0..count {
+            let mut stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
+            let head = format!("POST /sign-in HTTP/1.1\r\nhost: a\r\ncontent-length: {}\r\n\r\n", bytes + 1);
+            // The server may hang up on one that it has no room for.
+            let _ = stream.write_all((head + &" ".repeat(bytes)).as_bytes()).await;
+            stalled.push(stream);
+        }
+    }
+    let status = async |request: Request, bytes: usize| {
+        let request = request.json(format!("{{{}}}", " ".repeat(bytes)));
+        Connection::open(server.port).await.unwrap().send(&request).await.unwrap().status
+    };
+    let concert = || Request::api("POST", "/admin/concerts");
+    assert_eq!(status(concert(), 500_000).await, 503);
+    assert_eq!(status(concert().bearer(API_KEY), 500_000).await, 400);
+    assert_eq!(status(Request::api("POST", "/sessions"), 4_000).await, 400);
+    let grown = server.megabytes().unwrap() - before;
+    assert!(grown < 100.0, "300 MB of stalled bodies took {grown} MB");
+    drop(stalled);
+    eventually("the budget to come back", async || status(concert(), 500_000).await == 401).await;
+}
+
+#[tokio::test]
+async fn a_connection_keeps_nothing_of_a_large_reply() {
+    let server = capped().await;
+    let show = server.api().show(50, json!({"description": "가".repeat(100_000)})).await.unwrap();
+    let (concert, mut connections) = (Request::api("GET", format_args!("/concerts/{}", show.id)), Vec::new());
+    let mut connect = async |count| {
+        for _ in 0..count {
+            let mut connection = Connection::open(server.port).await.unwrap();
+            assert!(connection.send(&concert).await.unwrap().body.len() > 300_000);
+            connections.push(connection);
+        }
+        server.megabytes().unwrap()
+    };
+    let (before, after) = (connect(50).await, connect(400).await);
+    let kilobytes = (after - before) * 1_000.0 / 400.0;
+    assert!(kilobytes < 60.0, "each connection took {kilobytes} KB");
 }
