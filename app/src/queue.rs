@@ -120,13 +120,13 @@ async fn leave(visit: Visit, Path(concert): Path<ConcertId>) -> Reply {
 }
 
 async fn wait(visit: Visit, Path(id): Path<ConcertId>, query: Form) -> Reply {
-    let (lang, concert, now) = (visit.lang, visit.engine.concert(&visit.caller, id).await?, visit.engine.now());
+    let (lang, concert, now) = (visit.lang, visit.engine.lobby(&visit.caller, id).await?, visit.engine.now());
     let standing = match visit.engine.standing(&visit.caller, id).await {
         Err(refusal) if lacks_turn(&refusal) => None,
         standing => Some(standing?),
     };
     let place = standing.as_ref().map(|standing| place(standing, now)).unwrap_or_default();
-    let (name, token_seconds) = (&*concert.summary.name, concert.queue.token_seconds);
+    let (name, token_seconds) = (&*concert.name, concert.token_seconds);
     if place.wants_renewal(token_seconds) {
         // The page is worth showing either way, and the next one tries again.
         _ = renew(&visit, id).await;
@@ -137,7 +137,7 @@ async fn wait(visit: Visit, Path(id): Path<ConcertId>, query: Form) -> Reply {
         token: standing.as_ref().map(|standing| uuid::Uuid::from(standing.token).to_string()).unwrap_or_default(),
         token_seconds,
         joined_at: query.text("from").parse().unwrap_or(place.position),
-        opening: concert.summary.sale_opens_at.and_then(|at| Deadline::ahead(at, now)),
+        opening: concert.sale_opens_at.and_then(|at| Deadline::ahead(at, now)),
     };
     let refresh = (place.poll_millis / 1000).max(MIN_REFRESH_SECONDS).min(token_seconds.div_ceil(4));
     let arrival = standing.as_ref().map(|standing| standing.arrival_number);

@@ -117,7 +117,7 @@ test.describe("with JavaScript off and no way to pay", () => {
     await usher.api("PATCH", `/admin/concerts/${concert.concertId}/queue`, { body: { activeLimit: 7 } });
     const before = await read();
     await button(page, "Save").click();
-    await said(page, "Saved.");
+    await said(page, "Nothing was saved.");
     await link(page, "Dates and seats").click();
     await link(page, "Edit").click();
     await button(page, "Save").click();

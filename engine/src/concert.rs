@@ -1,13 +1,16 @@
 //! Setting up concerts, and reading what is on.
 
 use usher_domain::{
-    Caller, Code, ConcertId, DateId, Page, PageQuery,
-    concert::{self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, NewConcert, NewDate, RefundFee},
+    Caller, Code, ConcertId, DateId, Instant, Page, PageQuery,
+    concert::{
+        self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, DateState, Lobby, NewConcert, NewDate,
+        RefundFee,
+    },
     state::Show,
     ticket::Ticket,
 };
 
-use crate::{Engine, Outcome, store::Param::Int, ticket::USED_TICKETS};
+use crate::{DateJson, Engine, Outcome, store::Param::Int, ticket::USED_TICKETS};
 
 impl Engine {
     pub async fn create_concert(&self, caller: &Caller, form: ConcertForm) -> Outcome<NewConcert> {
@@ -52,11 +55,19 @@ impl Engine {
         self.page_of_concerts(query, |_| true)
     }
 
-    /// A draft is shown to organisers alone.
     pub async fn concert(&self, caller: &Caller, id: ConcertId) -> Outcome<ConcertDetail> {
-        let visible = |show: &&Show| show.concert.published || caller.organiser().is_ok();
-        self.look(|views| Ok(views.shows.get(&id).filter(visible).ok_or(Code::ResourceNotFound)?.detail(self.now())))
-            .await
+        let (detail, dates) = self.concert_and_dates(caller, id).await?;
+        Ok(ConcertDetail { dates: dates.iter().map(DateState::row).collect(), ..detail })
+    }
+
+    /// As [`Engine::concert`], with the dates apart, as JSON that all readers share.
+    pub async fn concert_json(&self, caller: &Caller, id: ConcertId) -> Outcome<(ConcertDetail, Vec<DateJson>)> {
+        let (detail, dates) = self.concert_and_dates(caller, id).await?;
+        Ok((detail, self.listings.json(dates)?))
+    }
+
+    pub async fn lobby(&self, caller: &Caller, id: ConcertId) -> Outcome<Lobby> {
+        self.read_show(caller, id, |show, _| show.lobby()).await
     }
 
     /// The fees that a purchase made now would have.
@@ -66,7 +77,27 @@ impl Engine {
 
     /// The dates on sale, for a buyer whose turn it is.
     pub async fn dates(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateRow>> {
+        Ok(self.dates_on_sale(caller, id).await?.iter().map(DateState::row).collect())
+    }
+
+    /// As [`Engine::dates`], as JSON that all readers share.
+    pub async fn dates_json(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateJson>> {
+        self.listings.json(self.dates_on_sale(caller, id).await?)
+    }
+
+    async fn dates_on_sale(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateState>> {
         self.read_admitted(caller, Some(id), |show, _, now| show.dates_on_sale(now)).await
+    }
+
+    async fn concert_and_dates(&self, caller: &Caller, id: ConcertId) -> Outcome<(ConcertDetail, Vec<DateState>)> {
+        self.read_show(caller, id, |show, now| (show.detail_before_dates(now), show.dates(now))).await
+    }
+
+    /// A draft is shown to organisers alone.
+    async fn read_show<T>(&self, caller: &Caller, id: ConcertId, read: impl Fn(&Show, Instant) -> T) -> Outcome<T> {
+        let visible = |show: &&Show| show.concert.published || caller.organiser().is_ok();
+        self.look(|views| Ok(read(views.shows.get(&id).filter(visible).ok_or(Code::ResourceNotFound)?, self.now())))
+            .await
     }
 
     fn page_of_concerts(&self, query: PageQuery, wanted: impl Fn(&Show) -> bool) -> Outcome<Page<ConcertRow>> {

@@ -1,20 +1,17 @@
-//! Reading the console's forms: which one was sent, what changed in it, and its repeated rows.
+//! Reading the console's forms: which one was sent, its numbers, and its repeated rows.
 
 use std::collections::BTreeMap;
 
-use leptos::prelude::*;
 use usher_domain::input::Checks;
 use usher_domain::{Caller, Code, Fault, Instant, Lang, Refusal, secret};
 use usher_engine::zone::Zone;
 
-use super::widgets::all;
+use super::correction::ORIGIN;
 use crate::page::Visit;
-use crate::ui::{Form, Html, ToHtml, whole_number};
+use crate::ui::{Form, whole_number};
 
-/// Before a field's name, this names the digest of what the field showed when the page was made.
-const WAS: &str = "was.";
 /// Room for the most sections and dates that a concert can have.
-const MOST_FIELDS: usize = 5_000;
+const MOST_FIELDS: usize = 6_000;
 
 /// `form` if one of these buttons sent it. The page's other forms stay empty.
 pub fn sent_by(form: &Form, actions: &[&str]) -> Option<Form> {
@@ -30,37 +27,6 @@ pub fn once(visit: &Visit, form: &Form) -> Result<Caller, Refusal> {
 /// and a second would double the vouchers or kill a link that was already passed on.
 pub async fn is_repeat(visit: &Visit, form: &Form) -> Result<bool, Refusal> {
     visit.engine.is_repeat(&once(visit, form)?).await
-}
-
-/// A form that corrects something, and remembers what it showed.
-///
-/// Only what was then changed goes to the engine. So a time that its field cannot show exactly stays as it is,
-/// and so does what a colleague changed meanwhile.
-pub fn correcting<'a>(lang: Lang, shown: impl IntoIterator<Item = (&'a str, String)>) -> Form {
-    shown.into_iter().fold(Form::new(lang), |form, (name, value)| {
-        let form = form.with([WAS, name].concat(), digest(&value));
-        // A checkbox is ticked by being there.
-        if value.is_empty() { form } else { form.with(name, value) }
-    })
-}
-
-/// A form with the hidden fields that [`correcting`] gave it, if any. After Back a browser would fill it with what was
-/// typed before saving, which would then count as changed again.
-pub fn post_remembering(form: &Form, parts: impl IntoIterator<Item = Html>) -> Html {
-    let memory: Vec<_> =
-        form.pairs().filter(|(name, _)| name.starts_with(WAS)).map(|(name, _)| form.hidden(name)).collect();
-    let refill = (!memory.is_empty()).then_some("off");
-    view! { <form method="post" class="stack" autocomplete=refill>{memory} {all(parts)}</form> }.html()
-}
-
-/// The field's text, unless it is what the page showed.
-pub fn changed(form: &Form, name: &str) -> Option<String> {
-    let text = form.text(name);
-    (form.text(&[WAS, name].concat()) != digest(text)).then(|| text.to_owned())
-}
-
-pub fn changed_number(form: &Form, name: &str, checks: &mut Checks) -> Option<i64> {
-    changed(form, name).map(|_| number(form, name, checks))
 }
 
 pub fn number(form: &Form, name: &str, checks: &mut Checks) -> i64 {
@@ -88,11 +54,6 @@ pub fn with_misread(mut refusal: Refusal, misread: Checks) -> Refusal {
         }
     }
     refusal
-}
-
-/// Browsers send each line break as CR LF.
-fn digest(text: &str) -> String {
-    secret::digest(text.replace("\r\n", "\n").replace('\r', "\n"))[..16].to_owned()
 }
 
 /// The value of a `datetime-local` field, spelled as a browser sends it back.
@@ -130,10 +91,9 @@ pub fn tidy(form: &Form, lang: Lang, lists: &[&str]) -> Result<Form, Refusal> {
         for ((index, field), value) in form.pairs().filter_map(|(name, value)| Some((in_list(name, list)?, value))) {
             rows.entry(index).or_default().push((field, value));
         }
-        let filled = rows.into_values().filter(|row| row.iter().any(|(_, value)| !value.trim().is_empty()));
-        for (index, row) in filled.enumerate() {
-            tidied =
-                row.into_iter().fold(tidied, |tidied, (field, value)| tidied.with(cell(list, index, field), value));
+        let is_filled = |&(field, value): &(&str, &str)| field != ORIGIN && !value.trim().is_empty();
+        for (index, row) in rows.into_values().filter(|row| row.iter().any(is_filled)).enumerate() {
+            tidied = tidied.and(row.into_iter().map(|(field, value)| (cell(list, index, field), value.to_owned())));
         }
     }
     Ok(tidied)
@@ -142,14 +102,6 @@ pub fn tidy(form: &Form, lang: Lang, lists: &[&str]) -> Result<Form, Refusal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_what_was_edited_counts_as_changed() {
-        let shown = [("about", "a\nb".to_owned()), ("limit", "100".to_owned()), ("opens", String::new())];
-        let sent = correcting(Lang::English, shown).with("about", "a\r\nb").with("limit", "").with("opens", "");
-        assert_eq!(["about", "limit", "opens"].map(|name| changed(&sent, name)), [None, Some(String::new()), None]);
-        assert_eq!(changed(&Form::new(Lang::English), "name"), Some(String::new()));
-    }
 
     #[test]
     fn blank_rows_are_dropped_and_the_rest_close_up() {

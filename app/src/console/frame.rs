@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use usher_domain::{Caller, Code};
 
+use super::correction::UNCHANGED;
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml, Tone};
 
@@ -32,6 +33,11 @@ pub const WAS_CANCELED: &str = "was-canceled";
 /// What `?done=` can say.
 const DONE: &[(&str, &str, &str)] = &[
     ("saved", "저장했습니다.", "Saved."),
+    (
+        UNCHANGED,
+        "양식에서 바꾼 것이 없어 아무것도 저장하지 않았습니다. 그사이 다른 곳에서 바꾼 값을 되돌리려면 다시 입력해 주세요.",
+        "Nothing was saved. The form came back as it was shown, but has changed elsewhere since. To put an old value back, enter it again.",
+    ),
     ("drafted", "초안으로 저장했습니다. 미리 본 뒤 공개해 주세요.", "Saved as a draft. Preview it, then publish it."),
     ("published", "공개했습니다.", "Published."),
     ("unpublished", "초안으로 되돌렸습니다.", "It is a draft again."),
@@ -86,7 +92,8 @@ pub fn frame(visit: &Visit, title: &str, form: &Form, content: Html) -> Reply {
         view! { <details><summary>{lang.pick("메뉴", "Menu")} <span class="muted">{current}</span></summary></details> }
     });
     let done = DONE.iter().find(|(what, ..)| !form.has("do") && visit.just_did(what));
-    let tone = |what| if matches!(what, REPEATED | STRANGER | WAS_CANCELED) { Tone::Warn } else { Tone::Good };
+    let tone =
+        |what| if matches!(what, REPEATED | STRANGER | UNCHANGED | WAS_CANCELED) { Tone::Warn } else { Tone::Good };
     let page = view! {
         <div class="console">
             <div class="menu">{fold} <nav class="tabs" aria-label=lang.pick("관리 메뉴", "Console")>{links}</nav></div>

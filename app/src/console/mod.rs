@@ -3,6 +3,7 @@
 //! A page's forms post to the page itself: a success redirects, and a refusal renders it again around what was typed.
 
 mod concert;
+mod correction;
 mod door;
 mod draft;
 mod frame;

@@ -150,12 +150,17 @@ impl<'a> Field<'a> {
 
     fn notes(&self) -> Option<Html> {
         let faults: Vec<_> = self.faults().map(|fault| view! { <p class="field-error">{fault}</p> }).collect();
+        let mark = self.form.is_marked(self.name).then(|| {
+            let note = self.form.lang().pick("그사이 다른 곳에서 바꾼 값입니다.", "Changed elsewhere meanwhile.");
+            view! { <p class="field-mark">{note}</p> }
+        });
         let hint = self.hint.map(|hint| view! { <p class="hint">{hint}</p> });
-        self.described_by().map(|id| view! { <div id=id>{faults} {hint}</div> }.html())
+        self.described_by().map(|id| view! { <div id=id>{faults} {mark} {hint}</div> }.html())
     }
 
     fn described_by(&self) -> Option<String> {
-        (self.hint.is_some() || self.fault().is_some()).then(|| format!("{}-notes", self.name))
+        let has_notes = self.hint.is_some() || self.fault().is_some() || self.form.is_marked(self.name);
+        has_notes.then(|| format!("{}-notes", self.name))
     }
 
     fn fault(&self) -> Option<&str> {
@@ -164,7 +169,7 @@ impl<'a> Field<'a> {
 
     fn faults(&self) -> impl Iterator<Item = &str> {
         let all = self.form.refusal().into_iter().flat_map(|refusal| &refusal.faults);
-        all.filter(|(field, _)| field == self.name).map(|(_, fault)| fault.message(self.form.lang))
+        all.filter(|(field, _)| field == self.name).map(|(_, fault)| fault.message(self.form.lang()))
     }
 
     /// Browsers focus the first field on the page that asks, which need not have the refusal's first fault.

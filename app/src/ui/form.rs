@@ -14,14 +14,16 @@ use crate::request;
 /// As an extractor it reads the body of a post, or the query of a GET.
 #[derive(Debug, Clone)]
 pub struct Form {
-    pub(super) lang: Lang,
+    lang: Lang,
     values: Vec<(String, String)>,
     refusal: Option<Refusal>,
+    /// The fields that were changed elsewhere while the form was open.
+    marked: Vec<String>,
 }
 
 impl Form {
     pub fn new(lang: Lang) -> Self {
-        Self { lang, values: Vec::new(), refusal: None }
+        Self { lang, values: Vec::new(), refusal: None, marked: Vec::new() }
     }
 
     /// Fills a field in, as for a form that corrects something.
@@ -36,6 +38,24 @@ impl Form {
     pub fn and(mut self, fields: impl IntoIterator<Item = (String, String)>) -> Self {
         self.values.extend(fields);
         self
+    }
+
+    /// Points these fields out as changed elsewhere.
+    pub fn marking(mut self, fields: impl IntoIterator<Item = String>) -> Self {
+        self.marked.extend(fields);
+        self
+    }
+
+    pub fn is_marked(&self, name: &str) -> bool {
+        self.marked.iter().any(|marked| marked == name)
+    }
+
+    pub fn has_marks(&self) -> bool {
+        !self.marked.is_empty()
+    }
+
+    pub fn lang(&self) -> Lang {
+        self.lang
     }
 
     /// The form to show again. A refusal that no correction can mend is passed on.
@@ -103,6 +123,6 @@ impl<S: Send + Sync> FromRequest<S> for Form {
     async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
         let lang = request::language(request.headers());
         let axum::Form(values) = axum::Form::from_request(request, state).await.map_err(IntoResponse::into_response)?;
-        Ok(Self { lang, values, refusal: None })
+        Ok(Self { values, ..Self::new(lang) })
     }
 }

@@ -56,6 +56,8 @@ form! {
         /// Makes one section of 5 rows of 10, or corrects the price of a date with one section.
         pub price: Option<Won>,
         pub sections: Option<Vec<SectionForm>>,
+        #[serde(skip)]
+        pub basis: Option<Basis>,
     }
 
     #[serde(deny_unknown_fields)]
@@ -65,6 +67,15 @@ form! {
         pub seats_per_row: Option<i64>,
         pub price: Option<Won>,
     }
+}
+
+/// What the console knows of a new list of sections, and the list does not say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Basis {
+    /// The sections that it was worked out from. It is refused if they are no longer the stored ones.
+    pub sections: Vec<Section>,
+    /// Whether one of them was taken out. With another added in its place, that would look like a new name.
+    pub removes: bool,
 }
 
 impl ConcertForm {
@@ -109,6 +120,11 @@ impl QueueForm {
 }
 
 impl DateForm {
+    /// How many sections a new date gets from this.
+    pub(super) fn section_count(&self) -> usize {
+        self.sections.as_ref().map_or(1, Vec::len)
+    }
+
     /// A date with no sections yet is new, and needs every field.
     pub(super) fn apply(&self, date: &mut Date, read: ReadTime, path: &str, checks: &mut Checks) {
         if date.sections.is_empty() {

@@ -1,5 +1,7 @@
 //! Concerts and dates as readers see them.
 
+use std::sync::Arc;
+
 use super::{Concert, Date, QueueRules, RefundFee};
 use crate::{ConcertId, DateId, Instant, Text, Timestamp, Won, seating::Hall, secret, state::Show};
 
@@ -37,6 +39,7 @@ wire! {
         pub refund_fees: Vec<RefundFee>,
         pub notice: Option<Text>,
         pub shuffle: Option<Shuffle>,
+        // The API writes the dates after all the rest, so this stays the last field.
         /// Every date, soonest first.
         pub dates: Vec<DateRow>,
     }
@@ -98,6 +101,23 @@ wire! {
     }
 }
 
+/// All that the waiting page shows of a concert. It does not grow with the dates.
+pub struct Lobby {
+    pub name: Text,
+    pub token_seconds: u32,
+    pub sale_opens_at: Option<Timestamp>,
+    pub shuffle: Option<Shuffle>,
+}
+
+/// All that a [`DateRow`] is made from. It is quick to take and to compare, where the row is not.
+pub struct DateState {
+    date: Date,
+    open: bool,
+    sold_out: bool,
+    /// For each section.
+    available: Vec<u32>,
+}
+
 impl ConcertRow {
     /// When both the line and the sale are open, if either has a time.
     pub fn opens_at(&self) -> Option<Timestamp> {
@@ -148,8 +168,9 @@ impl Show {
         }
     }
 
-    pub fn detail(&self, now: Instant) -> ConcertDetail {
-        let (concert, entrants) = (&self.concert, self.sale.entrants);
+    /// The detail with its `dates` still to be filled in, from [`Show::dates`].
+    pub fn detail_before_dates(&self, now: Instant) -> ConcertDetail {
+        let concert = &self.concert;
         ConcertDetail {
             summary: self.summary(now),
             description: concert.description.clone(),
@@ -159,17 +180,36 @@ impl Show {
             queue: concert.queue,
             refund_fees: concert.refund_fees.to_vec(),
             notice: self.sale.notice.clone(),
-            shuffle: concert.shuffles().then(|| Shuffle {
-                commitment: secret::digest(&*concert.seed),
-                seed: entrants.map(|_| concert.seed.clone()),
-                entrants,
-            }),
-            dates: soonest_first(self.halls.values(), now),
+            shuffle: self.shuffle(),
+            dates: Vec::new(),
         }
     }
 
+    pub fn lobby(&self) -> Lobby {
+        Lobby {
+            name: self.concert.name.clone(),
+            token_seconds: self.concert.queue.token_seconds,
+            sale_opens_at: self.concert.sale_opens_at.map(Instant::stamp),
+            shuffle: self.shuffle(),
+        }
+    }
+
+    fn shuffle(&self) -> Option<Shuffle> {
+        let (concert, entrants) = (&self.concert, self.sale.entrants);
+        concert.shuffles().then(|| Shuffle {
+            commitment: secret::digest(&*concert.seed),
+            seed: entrants.map(|_| concert.seed.clone()),
+            entrants,
+        })
+    }
+
+    /// Every date, soonest first.
+    pub fn dates(&self, now: Instant) -> Vec<DateState> {
+        soonest_first(self.halls.values(), now)
+    }
+
     /// The dates that a buyer may still get a seat on.
-    pub fn dates_on_sale(&self, now: Instant) -> Vec<DateRow> {
+    pub fn dates_on_sale(&self, now: Instant) -> Vec<DateState> {
         soonest_first(self.open_halls(now).filter(|hall| hall.unsold() > 0), now)
     }
 
@@ -185,34 +225,57 @@ impl Show {
     }
 }
 
-fn soonest_first<'a>(halls: impl Iterator<Item = &'a Hall>, now: Instant) -> Vec<DateRow> {
-    let mut rows: Vec<DateRow> = halls.map(|hall| date_row(hall, now)).collect();
-    rows.sort_by_key(|row| row.starts_at);
-    rows
-}
-
-fn date_row(hall: &Hall, now: Instant) -> DateRow {
-    let sections: Vec<SectionRow> = (hall.date.layout().blocks().zip(hall.available_by_section(now)))
-        .map(|(block, available_seat_count)| SectionRow {
-            section: block.number,
-            name: block.section.name.clone(),
-            price: block.section.price,
-            rows: block.section.rows,
-            seats_per_row: block.section.seats_per_row,
-            first_seat: block.first,
-            seat_count: block.seat_count(),
-            available_seat_count,
-        })
-        .collect();
-    DateRow {
-        date_id: hall.date.id,
-        starts_at: hall.date.starts_at.stamp(),
-        venue: hall.date.venue.clone(),
-        canceled: hall.date.canceled_at.is_some(),
+fn soonest_first<'a>(halls: impl Iterator<Item = &'a Hall>, now: Instant) -> Vec<DateState> {
+    let state = |hall: &Hall| DateState {
+        date: hall.date.clone(),
         open: hall.date.is_open(now),
         sold_out: hall.unsold() == 0,
-        seat_count: sections.iter().map(|section| section.seat_count).sum(),
-        available_seat_count: sections.iter().map(|section| section.available_seat_count).sum(),
-        sections,
+        available: hall.available_by_section(now),
+    };
+    let mut states: Vec<DateState> = halls.map(state).collect();
+    states.sort_by_key(|state| state.date.starts_at);
+    states
+}
+
+impl DateState {
+    pub fn id(&self) -> DateId {
+        self.date.id
+    }
+
+    /// True only if both give the same row. Sections are compared by address, so a date that was stored again differs.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let Self { date, open, sold_out, available } = self;
+        Arc::ptr_eq(&date.sections, &other.date.sections)
+            && (date.starts_at, date.canceled_at) == (other.date.starts_at, other.date.canceled_at)
+            && date.venue == other.date.venue
+            && (*open, *sold_out) == (other.open, other.sold_out)
+            && *available == other.available
+    }
+
+    pub fn row(&self) -> DateRow {
+        let date = &self.date;
+        let sections: Vec<SectionRow> = (date.layout().blocks().zip(&self.available))
+            .map(|(block, &available_seat_count)| SectionRow {
+                section: block.number,
+                name: block.section.name.clone(),
+                price: block.section.price,
+                rows: block.section.rows,
+                seats_per_row: block.section.seats_per_row,
+                first_seat: block.first,
+                seat_count: block.seat_count(),
+                available_seat_count,
+            })
+            .collect();
+        DateRow {
+            date_id: date.id,
+            starts_at: date.starts_at.stamp(),
+            venue: date.venue.clone(),
+            canceled: date.canceled_at.is_some(),
+            open: self.open,
+            sold_out: self.sold_out,
+            seat_count: sections.iter().map(|section| section.seat_count).sum(),
+            available_seat_count: sections.iter().map(|section| section.available_seat_count).sum(),
+            sections,
+        }
     }
 }

@@ -3,12 +3,13 @@
 mod form;
 mod listing;
 mod rules;
+mod sections;
 mod settings;
 
 use std::sync::Arc;
 
-pub use form::{ConcertForm, DateForm, QueueForm, SectionForm};
-pub use listing::{ConcertDetail, ConcertRow, DateRow, Event, Live, SectionRow, Shuffle};
+pub use form::{Basis, ConcertForm, DateForm, QueueForm, SectionForm};
+pub use listing::{ConcertDetail, ConcertRow, DateRow, DateState, Event, Live, Lobby, SectionRow, Shuffle};
 pub use rules::{NewConcert, NewDate, add_date, cancel_date, create, edit, edit_date};
 
 use crate::{Code, ConcertId, DateId, Decision, Instant, Text, Won, World, seating::Layout};

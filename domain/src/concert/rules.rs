@@ -1,13 +1,13 @@
 //! Creating and correcting concerts and dates.
 
-use super::{Concert, ConcertForm, Date, DateForm, QueueRules, form::DATES};
+use super::{Concert, ConcertForm, Date, DateForm, QueueRules, form::DATES, sections};
 use crate::{
     Caller, Code, ConcertId, DateId, Decision, Fault, Instant, TicketId, World,
     input::{self, Checks},
     journal::{self, Action, Target},
     mail::{self, Topic},
     queue::Sale,
-    seating, secret,
+    secret,
     state::Sequence,
     ticket::Ticket,
 };
@@ -50,6 +50,10 @@ pub fn create(world: &mut World, caller: &Caller, form: &ConcertForm) -> Decisio
     form.apply(&mut concert, world.zones, &mut checks);
     let forms = form.dates.as_deref().unwrap_or_default();
     checks.take("dates", input::count(forms.len(), DATES));
+    if let Err(fault) = sections::check_total(forms.iter().take(*DATES.end()).map(DateForm::section_count).sum()) {
+        // Refused before any date is made, since making them all would hold up the writer.
+        return Err(fault.at("dates").into());
+    }
     let dates = (forms.iter().take(*DATES.end()).enumerate())
         .map(|(index, form)| new_date(world, &concert, form, &format!("dates[{index}]."), &mut checks))
         .collect();
@@ -93,11 +97,10 @@ pub fn edit(world: &mut World, caller: &Caller, id: ConcertId, form: &ConcertFor
 pub fn add_date(world: &mut World, caller: &Caller, id: ConcertId, form: &DateForm) -> Decision<NewDate> {
     caller.organiser()?;
     let concert = world.require::<Concert>(&id)?;
-    let stored = world.views.show(id).map_or(0, |show| show.halls.len());
-    let added = world.tables.dates.edits().values().flatten();
-    let added = added.filter(|date| date.concert == id && world.views.hall(date.id).is_none()).count();
+    let counts = sections::counts(world, id);
     let mut checks = Checks::default();
-    checks.take("dates", input::count(stored + added + 1, DATES));
+    checks.take("dates", input::count(counts.len() + 1, DATES));
+    checks.take("sections", sections::check_total(counts.iter().sum::<usize>() + form.section_count()));
     let date = new_date(world, &concert, form, "", &mut checks);
     checks.finish()?;
     journal::record(world, caller, Action::AddDate, Target::Date { concert: concert.name, date: date.date_id });
@@ -114,13 +117,7 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
     }
     let (mut date, mut checks) = (before.clone(), Checks::default());
     form.apply(&mut date, &|text| read_start(world, &concert, text, Some(before.starts_at)), "", &mut checks);
-    if !date.layout().extends(before.layout()) && seating::any_taken(world, id) {
-        let fault = Fault::new(
-            "판매 중인 좌석의 배치는 바꿀 수 없습니다. 구역 추가는 가능합니다.",
-            "Seats are taken, so rows cannot change. Sections can still be added.",
-        );
-        checks.fail("sections", fault);
-    }
+    checks.take("sections", sections::check_change(world, &before, &date, form.basis.as_ref()));
     checks.finish()?;
 
     if date.starts_at > before.starts_at.plus_seconds(LONGEST_DELAY_SECONDS) {

@@ -18,6 +18,7 @@ mod plans;
 mod queue;
 mod races;
 mod schema;
+mod sections;
 mod simulation;
 mod stand_in;
 mod store;

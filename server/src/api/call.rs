@@ -16,7 +16,7 @@ use usher_domain::idempotency::Retry;
 use usher_domain::queue::QueueToken;
 use usher_domain::{Caller, Code, Made, Refusal};
 use usher_engine::zone::Zone;
-use usher_engine::{Download, Engine};
+use usher_engine::{DateJson, Download, Engine};
 
 use super::{Refused, Reply, envelope, param};
 use crate::body::read_body;
@@ -106,6 +106,11 @@ impl Call {
 
     pub fn ok(&self, result: impl Serialize) -> Reply {
         self.reply(StatusCode::OK, result)
+    }
+
+    /// 200 for a result whose last part is an empty list, which is filled with `dates`.
+    pub fn ok_with_dates(&self, result: impl Serialize, dates: Vec<DateJson>) -> Reply {
+        envelope::listing(&result, dates, self.caller.lang, self.zone(), self.engine.now())
     }
 
     pub fn created(&self, result: impl Serialize) -> Reply {

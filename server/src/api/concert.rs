@@ -36,7 +36,12 @@ async fn list_concerts(Visitor(call): Visitor) -> Reply {
     responses((status = 200, body = ConcertDetail))
 )]
 async fn show_concert(Visitor(call): Visitor, Id(id): Id<ConcertId>) -> Reply {
-    call.ok(call.engine.concert(&call.caller, id).await?)
+    detail(&call, id).await
+}
+
+async fn detail(call: &Call, id: ConcertId) -> Reply {
+    let (concert, dates) = call.engine.concert_json(&call.caller, id).await?;
+    call.ok_with_dates(concert, dates)
 }
 
 /// All concerts, drafts too.
@@ -72,7 +77,7 @@ async fn create_concert(mut call: Call, body: Body) -> Reply {
 async fn edit_concert(mut call: Call, Id(id): Id<ConcertId>, body: Body) -> Reply {
     let form = call.read(body).await?;
     call.engine.edit_concert(&call.caller, id, form).await?;
-    call.ok(call.engine.concert(&call.caller, id).await?)
+    detail(&call, id).await
 }
 
 /// Add a date.
@@ -89,7 +94,8 @@ async fn add_date(mut call: Call, Id(id): Id<ConcertId>, body: Body) -> Reply {
 
 /// Move a date, or correct its venue, prices or sections.
 ///
-/// For organisers. Holds keep their price, and tickets stay valid.
+/// For organisers. Holds keep their price, and tickets stay valid. Each of `sections` corrects the section in its place,
+/// or adds one. While a seat is sold, held or blocked, none can be removed, reshaped or given another's name.
 #[utoipa::path(patch, path = "/api/v1/admin/dates/{dateId}", request_body = DateForm, responses((status = 204)))]
 async fn edit_date(mut call: Call, Id(id): Id<DateId>, body: Body) -> Reply {
     let form = call.read(body).await?;

@@ -1,6 +1,10 @@
 //! The wrapping of a success, written straight into the reply's buffer.
 
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes};
+use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::response::Response;
 use chrono::{Datelike, Timelike};
@@ -21,11 +25,31 @@ pub fn requested_zone(headers: &HeaderMap) -> Result<Option<Zone>, Refusal> {
 }
 
 pub fn success(status: StatusCode, result: &impl Serialize, lang: Lang, zone: &Zone, now: Instant) -> Reply {
+    let mut body = open(result)?;
+    close(&mut body, lang, zone, now).map_err(Refusal::unexpected)?;
+    Ok(json(status, body))
+}
+
+/// As [`success`], for a result that ends in an empty list. `items` are JSON, and go into that list without a copy.
+pub fn listing(result: &impl Serialize, items: Vec<Arc<[u8]>>, lang: Lang, zone: &Zone, now: Instant) -> Reply {
+    let mut start = open(result)?;
+    let list_end = start.iter().rposition(|&byte| byte != b'}').filter(|&end| start[..=end].ends_with(b"[]"));
+    let mut end = start.split_off(list_end.ok_or_else(|| Refusal::unexpected("the result ends in no empty list"))?);
+    close(&mut end, lang, zone, now).map_err(Refusal::unexpected)?;
+    let items = items.into_iter().flat_map(|item| [Bytes::from_static(b","), Bytes::from_owner(item)]).skip(1);
+    let pieces: Vec<Bytes> = [start.into()].into_iter().chain(items).chain([end.into()]).collect();
+    let length = pieces.iter().map(Bytes::len).sum::<usize>();
+    let body = Body::from_stream(futures_util::stream::iter(pieces.into_iter().map(Ok::<_, Infallible>)));
+    let mut response = json(StatusCode::OK, body);
+    response.headers_mut().insert(CONTENT_LENGTH, length.into());
+    Ok(response)
+}
+
+fn open(result: &impl Serialize) -> Result<Vec<u8>, Refusal> {
     let mut body = Vec::with_capacity(USUAL_BYTES);
     body.extend_from_slice(br#"{"result":"#);
     serde_json::to_writer(&mut body, result).map_err(Refusal::unexpected)?;
-    close(&mut body, lang, zone, now).map_err(Refusal::unexpected)?;
-    Ok(json(status, body))
+    Ok(body)
 }
 
 fn close(body: &mut Vec<u8>, lang: Lang, zone: &Zone, now: Instant) -> serde_json::Result<()> {
@@ -48,12 +72,12 @@ fn close(body: &mut Vec<u8>, lang: Lang, zone: &Zone, now: Instant) -> serde_jso
     Ok(())
 }
 
-pub fn json(status: StatusCode, body: Vec<u8>) -> Response {
+pub fn json(status: StatusCode, body: impl Into<Body>) -> Response {
     private(status, "application/json", body)
 }
 
 /// A reply that is for its caller alone.
-pub fn private(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Response {
+pub fn private(status: StatusCode, content_type: &'static str, body: impl Into<Body>) -> Response {
     let mut response = Response::new(body.into());
     *response.status_mut() = status;
     let headers = response.headers_mut();

@@ -1,13 +1,15 @@
 //! A concert's dates: adding, correcting, moving and cancelling them.
 
 use axum::extract::Path;
-use usher_domain::concert::{DateForm, DateRow};
+use usher_domain::concert::{Basis, DateForm, DateRow, Section, SectionRow};
 use usher_domain::input::Checks;
 use usher_domain::seating::SeatState;
 use usher_domain::{ConcertId, DateId, Fault, Lang, Refusal};
 
-use super::{Desk, rows};
-use crate::console::draft::{changed, correcting, local_time, once, post_remembering, with_misread};
+use super::Desk;
+use super::rows::{self, SECTION_LIST};
+use crate::console::correction::{Stored, changed, post_remembering};
+use crate::console::draft::{local_time, once, with_misread};
 use crate::console::frame::WAS_CANCELED;
 use crate::console::widgets::{all, button, card, exports, fields, hint, over, row, table, text, who_is_told};
 use crate::page::{Reply, Visit};
@@ -52,7 +54,9 @@ fn state(date: &DateRow, lang: Lang) -> Html {
 /// Starts from the last date's venue and sections.
 pub async fn new(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     let desk = Desk::open(&visit, id).await?;
-    let like = |last: &DateRow| rows::with_sections(Form::new(desk.lang).with("venue", &last.venue), &last.sections);
+    let like = |last: &DateRow| {
+        Form::new(desk.lang).with("venue", &last.venue).and(SECTION_LIST.fields(&rows::of_sections(&last.sections)))
+    };
     new_page(&desk, &desk.concert.dates.last().map_or(Form::new(desk.lang), like))
 }
 
@@ -74,23 +78,27 @@ fn new_page(desk: &Desk, form: &Form) -> Reply {
 
 pub async fn edit(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
     let desk = Desk::open(&visit, id).await?;
-    edit_page(&desk, date, &shown(&desk, desk.date(date)?)).await
+    edit_page(&desk, date, &stored(&desk, desk.date(date)?).open(&visit)).await
 }
 
 pub async fn save(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, form: Form) -> Reply {
     let (desk, form) = (Desk::open(&visit, id).await?, rows::tidy(&form, visit.lang)?);
-    desk.date(date)?;
+    let current = desk.date(date)?;
     if form.text("do") == "cancel" {
         visit.engine.cancel_date(&visit.caller, date).await?;
         return done(&desk.path("/dates"), "date-canceled");
     }
+    let merged = stored(&desk, current).merge(&form, desk.lang);
+    if let Err(clash) = merged.check() {
+        return edit_page(&desk, date, &merged.form.refused(clash)?).await;
+    }
     if rows::wants_more(&form) {
-        return edit_page(&desk, date, &form).await;
+        return edit_page(&desk, date, &merged.form).await;
     }
     let mut checks = Checks::default();
-    match correct(&desk, date, read(&form, &mut checks), form.has("move")).await {
-        Ok(()) => done(&desk.path("/dates"), "saved"),
-        Err(refusal) => edit_page(&desk, date, &form.refused(with_misread(refusal, checks))?).await,
+    match correct(&desk, date, read_changes(&merged.form, current, &mut checks), form.has("move")).await {
+        Ok(()) => merged.saved(&desk.path(&format!("/dates/{date}")), &desk.path("/dates")),
+        Err(refusal) => edit_page(&desk, date, &merged.form.refused(with_misread(refusal, checks))?).await,
     }
 }
 
@@ -128,14 +136,33 @@ async fn sold(desk: &Desk<'_>, date: DateId) -> Result<u32, Refusal> {
     Ok(taken.iter().map(|&(_, state)| u32::from(state == SeatState::Sold)).sum())
 }
 
-fn shown(desk: &Desk, date: &DateRow) -> Form {
+fn stored(desk: &Desk, date: &DateRow) -> Stored {
     let values = [("startsAt", local_time(date.starts_at.into(), &desk.zone)), ("venue", date.venue.to_string())];
-    rows::with_sections(correcting(desk.lang, values), &date.sections)
+    Stored::new(values).with_list(SECTION_LIST, rows::of_sections(&date.sections))
+}
+
+fn place(form: &Form) -> DateForm {
+    DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), ..DateForm::default() }
 }
 
 fn read(form: &Form, checks: &mut Checks) -> DateForm {
-    let sections = Some(rows::read_sections(form, checks));
-    DateForm { starts_at: changed(form, "startsAt"), venue: changed(form, "venue"), price: None, sections }
+    DateForm { sections: Some(rows::read_sections(form, checks)), ..place(form) }
+}
+
+/// `form` has been merged with `date`.
+fn read_changes(form: &Form, date: &DateRow, checks: &mut Checks) -> DateForm {
+    if !SECTION_LIST.is_changed(form) {
+        return place(form);
+    }
+    let section = |&SectionRow { ref name, rows, seats_per_row, price, .. }: &SectionRow| Section {
+        name: name.clone(),
+        rows,
+        seats_per_row,
+        price,
+    };
+    let basis =
+        Basis { sections: date.sections.iter().map(section).collect(), removes: SECTION_LIST.has_removed(form) };
+    DateForm { basis: Some(basis), ..read(form, checks) }
 }
 
 fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
@@ -146,6 +173,9 @@ fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
     ]);
     let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
     let agree = moving.then(|| form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date")).checkbox());
+    // A section that was emptied is no longer on the page to be put back.
+    let start_again = (!is_new && form.refusal().is_some())
+        .then(|| button(desk.visit.path(), lang.pick("고친 내용 버리기", "Discard my changes"), "quiet"));
     post_remembering(
         form,
         [
@@ -153,7 +183,7 @@ fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
             form.key(),
             card(title, [place, all((!is_new).then(|| hint(who_is_told(desk.visit)))), all(agree)]),
             card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
-            row([submit("save", lang.pick("저장", "Save"), "primary")]),
+            row([submit("save", lang.pick("저장", "Save"), "primary"), all(start_again)]),
         ],
     )
 }

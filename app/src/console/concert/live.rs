@@ -8,7 +8,8 @@ use usher_domain::queue::Steering;
 use usher_domain::{Code, ConcertId, Lang, Refusal};
 
 use super::{Desk, chart, state};
-use crate::console::draft::{changed, changed_number, correcting, post_remembering, sent_by};
+use crate::console::correction::{Merged, Stored, changed, changed_number, post_remembering};
+use crate::console::draft::sent_by;
 use crate::console::widgets::{all, card, fields, hint, post, row};
 use crate::page::{Reply, Visit};
 use crate::text::{self, grouped};
@@ -36,6 +37,13 @@ pub async fn figures(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
 
 pub async fn steer(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
     let desk = Desk::open(&visit, id).await?;
+    if form.text("do") == "steer" {
+        let merged = stored(&desk).merge(&form, desk.lang);
+        return match adjust(&desk, &merged).await {
+            Ok(()) => merged.saved(&desk.path(""), &desk.path("")),
+            Err(refusal) => page(&desk, &merged.form.refused(refusal)?).await,
+        };
+    }
     match carry_out(&desk, &form).await {
         Ok(what) => done(&desk.path(""), what),
         Err(refusal) => page(&desk, &form.refused(refusal)?).await,
@@ -53,19 +61,29 @@ async fn carry_out(desk: &Desk<'_>, form: &Form) -> Result<&'static str, Refusal
         "pause" => engine.steer(caller, id, pause(true)).await.map(|()| ""),
         "resume" => engine.steer(caller, id, pause(false)).await.map(|()| ""),
         "hush" => engine.steer(caller, id, Steering { notice: Some(None), ..Steering::default() }).await.map(|()| ""),
-        "steer" => {
-            let mut checks = Checks::default();
-            let steering = Steering {
-                paused: None,
-                active_limit: changed_number(form, "activeLimit", &mut checks),
-                batch_size: form.has("batchSize").then(|| changed_number(form, "batchSize", &mut checks)).flatten(),
-                notice: changed(form, "notice").map(Some),
-            };
-            checks.finish()?;
-            engine.steer(caller, id, steering).await.map(|()| "saved")
-        }
         _ => Err(Code::InvalidRequest.into()),
     }
+}
+
+async fn adjust(desk: &Desk<'_>, merged: &Merged) -> Result<(), Refusal> {
+    merged.check()?;
+    let (form, mut checks) = (&merged.form, Checks::default());
+    let steering = Steering {
+        paused: None,
+        active_limit: changed_number(form, "activeLimit", &mut checks),
+        batch_size: form.has("batchSize").then(|| changed_number(form, "batchSize", &mut checks)).flatten(),
+        notice: changed(form, "notice").map(Some),
+    };
+    checks.finish()?;
+    desk.visit.engine.steer(&desk.visit.caller, desk.id, steering).await
+}
+
+fn stored(desk: &Desk) -> Stored {
+    let (queue, notice) = (desk.concert.queue, desk.concert.notice.as_deref().unwrap_or_default());
+    let batch = (queue.mode == QueueMode::Batch).then(|| ("batchSize", queue.batch_size.to_string()));
+    Stored::new(
+        [("activeLimit", queue.active_limit.to_string()), ("notice", notice.to_owned())].into_iter().chain(batch),
+    )
 }
 
 async fn page(desk: &Desk<'_>, form: &Form) -> Reply {
@@ -143,12 +161,7 @@ fn figure_card(&(korean, english, value, is_money): &Figure, trend: &usher_engin
 
 fn controls(desk: &Desk, form: &Form) -> Html {
     let (lang, concert) = (desk.lang, &desk.concert);
-    let shown = [
-        ("activeLimit", concert.queue.active_limit.to_string()),
-        ("batchSize", concert.queue.batch_size.to_string()),
-        ("notice", concert.notice.as_deref().unwrap_or_default().to_owned()),
-    ];
-    let form = sent_by(form, &["steer"]).unwrap_or_else(|| correcting(lang, shown));
+    let form = sent_by(form, &["steer"]).unwrap_or_else(|| stored(desk).open(desk.visit));
     let limit = form.field("activeLimit", lang.pick("동시 입장 인원", "Buyers inside at once"));
     let limit =
         limit.hint(lang.pick("줄여도 이미 입장한 사람은 그대로입니다.", "Lowering it throws nobody out.")).number();

@@ -8,6 +8,7 @@ use usher_domain::concert::{RefundFee, SectionForm, SectionRow};
 use usher_domain::input::Checks;
 use usher_domain::{Lang, Refusal, Won};
 
+use crate::console::correction::List;
 use crate::console::draft::{self, cell, number, or_refused, rows_in};
 use crate::console::widgets::{all, hint};
 use crate::text::{grouped, won};
@@ -16,6 +17,8 @@ use crate::ui::{Form, Html, ToHtml, whole_number};
 pub const DATES: &str = "dates";
 pub const SECTIONS: &str = "sections";
 pub const FEES: &str = "refundFees";
+pub const SECTION_LIST: List = List { name: SECTIONS, cells: &["name", "price", "rows", "seatsPerRow"] };
+pub const FEE_LIST: List = List { name: FEES, cells: &["withinDays", "percent"] };
 
 /// More sections than this are folded to a line each.
 const SECTIONS_IN_VIEW: usize = 4;
@@ -65,11 +68,11 @@ pub fn sections(form: &Form, lang: Lang) -> Html {
     all([rows, hint(note)])
 }
 
-/// A section that is unfinished or has a fault stays in view.
+/// A section that is unfinished, has a fault or was changed elsewhere stays in view.
 fn folded(form: &Form, index: usize, group: Html, lang: Lang) -> Html {
     let cells = ["name", "price", "rows", "seatsPerRow"].map(|field| cell(SECTIONS, index, field));
     let has_fault = |name: &str| form.refusal().is_some_and(|refusal| refusal.fault(name).is_some());
-    if cells.iter().any(|name| form.text(name).trim().is_empty() || has_fault(name)) {
+    if cells.iter().any(|name| form.text(name).trim().is_empty() || has_fault(name) || form.is_marked(name)) {
         return group;
     }
     let [name, price, rows, along] = cells.each_ref().map(|name| form.text(name));
@@ -102,9 +105,17 @@ fn list(form: &Form, name: &str, add: &str, row: impl Fn(usize) -> Html) -> Html
     let more = format!("more-{name}");
     let grows = form.text("do") == more;
     let count = rows_in(form, name).max(1) + usize::from(grows);
+    let rearranged = form.is_marked(name).then(|| {
+        let note = form.lang().pick(
+            "그사이 다른 곳에서 항목을 없애거나, 이름이나 순서를 바꿨습니다.",
+            "Meanwhile some of these were removed, renamed or reordered elsewhere.",
+        );
+        view! { <p class="field-mark">{note}</p> }
+    });
     // The address keeps its fragment, so the anchor is there only now: later it would scroll away from a fault.
     view! {
         <div class="stack">
+            {rearranged}
             {all((0..count).map(&row))}
             <div id=grows.then_some(more.as_str())>
                 <button class="button compact" name="do" value=more.as_str() formaction=format!("#{more}") formnovalidate>{add}</button>
@@ -115,19 +126,17 @@ fn list(form: &Form, name: &str, add: &str, row: impl Fn(usize) -> Html) -> Html
     .html()
 }
 
-pub fn with_sections(form: Form, sections: &[SectionRow]) -> Form {
-    sections.iter().enumerate().fold(form, |form, (index, section)| {
-        form.with(cell(SECTIONS, index, "name"), &section.name)
-            .with(cell(SECTIONS, index, "price"), grouped(section.price.0))
-            .with(cell(SECTIONS, index, "rows"), section.rows)
-            .with(cell(SECTIONS, index, "seatsPerRow"), section.seats_per_row)
-    })
+/// The rows of [`SECTION_LIST`].
+pub fn of_sections(sections: &[SectionRow]) -> Vec<Vec<String>> {
+    let row = |SectionRow { name, price, rows, seats_per_row, .. }: &SectionRow| {
+        vec![name.to_string(), grouped(price.0), rows.to_string(), seats_per_row.to_string()]
+    };
+    sections.iter().map(row).collect()
 }
 
-pub fn with_fees(form: Form, fees: &[RefundFee]) -> Form {
-    fees.iter().enumerate().fold(form, |form, (index, fee)| {
-        form.with(cell(FEES, index, "withinDays"), fee.within_days).with(cell(FEES, index, "percent"), fee.percent)
-    })
+/// The rows of [`FEE_LIST`].
+pub fn of_fees(fees: &[RefundFee]) -> Vec<Vec<String>> {
+    fees.iter().map(|fee| vec![fee.within_days.to_string(), fee.percent.to_string()]).collect()
 }
 
 /// With no section filled in, the first row's fields are asked for.

@@ -5,8 +5,9 @@ use usher_domain::input::Checks;
 use usher_domain::{Lang, Timestamp};
 use usher_engine::zone::Zone;
 
-use super::rows;
-use crate::console::draft::{changed, changed_number, correcting, local_time, number};
+use super::rows::{self, FEE_LIST};
+use crate::console::correction::{Stored, changed, changed_number};
+use crate::console::draft::{local_time, number};
 use crate::console::widgets::{all, card, fields, hint};
 use crate::ui::{Form, Html};
 
@@ -19,7 +20,7 @@ pub fn defaults(zone: &Zone, lang: Lang) -> Form {
     values.into_iter().fold(Form::new(lang).with("zoneId", zone.name()), |form, (name, value)| form.with(name, value))
 }
 
-pub fn of(concert: &ConcertDetail, zone: &Zone, lang: Lang) -> Form {
+pub fn stored(concert: &ConcertDetail, zone: &Zone) -> Stored {
     let summary = &concert.summary;
     let time = |time: Option<Timestamp>| time.map(|time| local_time(time.into(), zone)).unwrap_or_default();
     let shown = [
@@ -32,7 +33,7 @@ pub fn of(concert: &ConcertDetail, zone: &Zone, lang: Lang) -> Form {
         ("verifiedEmailOnly", if concert.verified_email_only { "on" } else { "" }.to_owned()),
     ];
     let rules = rule_values(concert.hold_seconds, concert.seats_per_buyer, concert.queue);
-    rows::with_fees(correcting(lang, shown.into_iter().chain(rules)), &concert.refund_fees)
+    Stored::new(shown.into_iter().chain(rules)).with_list(FEE_LIST, rows::of_fees(&concert.refund_fees))
 }
 
 fn rule_values(hold_seconds: u32, seats_per_buyer: u32, queue: QueueRules) -> [(&'static str, String); 9] {
@@ -76,7 +77,7 @@ pub fn read(form: &Form, checks: &mut Checks) -> ConcertForm {
             batch_size: changed_number(form, "queue.batchSize", checks),
             batch_seconds: changed_number(form, "queue.batchSeconds", checks),
         },
-        refund_fees: Some(rows::read_fees(form, checks)),
+        refund_fees: FEE_LIST.is_changed(form).then(|| rows::read_fees(form, checks)),
         zone_id,
         ..ConcertForm::default()
     }

@@ -8,7 +8,8 @@ use usher_domain::{ConcertId, Refusal};
 use super::rows::{self, DATES, SECTIONS};
 use super::warnings::no_way_to_pay;
 use super::{Desk, settings};
-use crate::console::draft::{cell, in_list, once, post_remembering, rows_in, with_misread};
+use crate::console::correction::post_remembering;
+use crate::console::draft::{cell, in_list, once, rows_in, with_misread};
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, post, row};
 use crate::page::{Reply, Visit};
@@ -40,8 +41,8 @@ fn read_new(form: &Form, checks: &mut Checks) -> ConcertForm {
     let date = |index| DateForm {
         starts_at: Some(form.text(&cell(DATES, index, "startsAt")).to_owned()),
         venue: Some(form.text("venue").to_owned()),
-        price: None,
         sections: Some(sections.clone()),
+        ..DateForm::default()
     };
     let dates = (0..rows_in(form, DATES).max(1)).map(date).collect();
     ConcertForm { published: Some(false), dates: Some(dates), ..settings::read(form, checks) }
@@ -78,18 +79,22 @@ fn new_page(visit: &Visit, form: &Form) -> Reply {
 
 pub async fn edit(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     let desk = Desk::open(&visit, id).await?;
-    edit_page(&desk, &settings::of(&desk.concert, &desk.zone, desk.lang))
+    edit_page(&desk, &settings::stored(&desk.concert, &desk.zone).open(&visit))
 }
 
 pub async fn save(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
     let (desk, form) = (Desk::open(&visit, id).await?, rows::tidy(&form, visit.lang)?);
-    if rows::wants_more(&form) {
-        return edit_page(&desk, &form);
+    let merged = settings::stored(&desk.concert, &desk.zone).merge(&form, desk.lang);
+    if let Err(clash) = merged.check() {
+        return edit_page(&desk, &merged.form.refused(clash)?);
     }
-    let mut checks = Checks::default();
-    match visit.engine.edit_concert(&visit.caller, id, settings::read(&form, &mut checks)).await {
-        Ok(()) => done(&desk.path("/settings"), "saved"),
-        Err(refusal) => edit_page(&desk, &form.refused(with_misread(refusal, checks))?),
+    if rows::wants_more(&form) {
+        return edit_page(&desk, &merged.form);
+    }
+    let (mut checks, here) = (Checks::default(), desk.path("/settings"));
+    match visit.engine.edit_concert(&visit.caller, id, settings::read(&merged.form, &mut checks)).await {
+        Ok(()) => merged.saved(&here, &here),
+        Err(refusal) => edit_page(&desk, &merged.form.refused(with_misread(refusal, checks))?),
     }
 }
 

@@ -8,11 +8,12 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::routing::get;
 use leptos::prelude::*;
-use usher_domain::LectureId;
 use usher_domain::input::Checks;
 use usher_domain::lecture::{LectureDetail, LectureForm};
+use usher_domain::{LectureId, Refusal};
 
-use super::draft::{changed, changed_number, correcting, local_time, once, post_remembering, with_misread};
+use super::correction::{Stored, changed, changed_number, post_remembering};
+use super::draft::{local_time, once, with_misread};
 use super::frame::frame;
 use super::widgets::{all, button, fields, heading, hint, link, paging, row, table, text, who_is_told};
 use crate::lecture::{places, when};
@@ -72,16 +73,20 @@ fn new_page(visit: &Visit, form: &Form) -> Reply {
 }
 
 async fn edit(visit: Visit, Path(id): Path<LectureId>) -> Reply {
+    edit_page(&visit, id, &stored(&visit, id).await?.open(&visit))
+}
+
+async fn stored(visit: &Visit, id: LectureId) -> Result<Stored, Refusal> {
+    visit.caller.lecture_organiser()?;
     let LectureDetail { lecture, text, .. } = visit.engine.lecture(&visit.caller, id).await?;
-    let shown = [
+    Ok(Stored::new([
         ("name", lecture.name.to_string()),
         ("trainer", text.trainer.to_string()),
         ("location", text.location.to_string()),
         ("releasedAt", local_time(lecture.starts_at, visit.engine.zone())),
         ("maxTraineeCount", lecture.capacity.to_string()),
         ("content", text.content.to_string()),
-    ];
-    edit_page(&visit, id, &correcting(visit.lang, shown))
+    ]))
 }
 
 async fn save(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Reply {
@@ -90,10 +95,14 @@ async fn save(visit: Visit, Path(id): Path<LectureId>, form: Form) -> Reply {
         engine.call_off_lecture(caller, id).await?;
         return done("/admin/lectures", "called-off");
     }
+    let merged = stored(&visit, id).await?.merge(&form, visit.lang);
+    if let Err(clash) = merged.check() {
+        return edit_page(&visit, id, &merged.form.refused(clash)?);
+    }
     let mut checks = Checks::default();
-    match engine.edit_lecture(caller, id, read(&form, &mut checks), engine.zone()).await {
-        Ok(()) => done(&path(id), "saved"),
-        Err(refusal) => edit_page(&visit, id, &form.refused(with_misread(refusal, checks))?),
+    match engine.edit_lecture(caller, id, read(&merged.form, &mut checks), engine.zone()).await {
+        Ok(()) => merged.saved(&format!("{}/edit", path(id)), &path(id)),
+        Err(refusal) => edit_page(&visit, id, &merged.form.refused(with_misread(refusal, checks))?),
     }
 }
 
