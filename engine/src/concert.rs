@@ -3,8 +3,7 @@
 use usher_domain::{
     Caller, Code, ConcertId, DateId, Instant, Page, PageQuery,
     concert::{
-        self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateRow, DateState, Lobby, NewConcert, NewDate,
-        RefundFee,
+        self, ConcertDetail, ConcertForm, ConcertRow, DateForm, DateState, Lobby, NewConcert, NewDate, RefundFee,
     },
     state::Show,
     ticket::Ticket,
@@ -63,7 +62,7 @@ impl Engine {
     /// As [`Engine::concert`], with the dates apart, as JSON that all readers share.
     pub async fn concert_json(&self, caller: &Caller, id: ConcertId) -> Outcome<(ConcertDetail, Vec<DateJson>)> {
         let (detail, dates) = self.concert_and_dates(caller, id).await?;
-        Ok((detail, self.listings.json(dates)?))
+        Ok((detail, self.dates_json(dates)?))
     }
 
     pub async fn lobby(&self, caller: &Caller, id: ConcertId) -> Outcome<Lobby> {
@@ -76,17 +75,13 @@ impl Engine {
     }
 
     /// The dates on sale, for a buyer whose turn it is.
-    pub async fn dates(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateRow>> {
-        Ok(self.dates_on_sale(caller, id).await?.iter().map(DateState::row).collect())
-    }
-
-    /// As [`Engine::dates`], as JSON that all readers share.
-    pub async fn dates_json(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateJson>> {
-        self.listings.json(self.dates_on_sale(caller, id).await?)
-    }
-
-    async fn dates_on_sale(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateState>> {
+    pub async fn dates(&self, caller: &Caller, id: ConcertId) -> Outcome<Vec<DateState>> {
         self.read_admitted(caller, Some(id), |show, _, now| show.dates_on_sale(now)).await
+    }
+
+    /// Each date's row, as JSON that all readers share.
+    pub fn dates_json(&self, dates: Vec<DateState>) -> Outcome<Vec<DateJson>> {
+        dates.into_iter().map(|state| self.listings.json(state)).collect()
     }
 
     async fn concert_and_dates(&self, caller: &Caller, id: ConcertId) -> Outcome<(ConcertDetail, Vec<DateState>)> {

@@ -20,12 +20,8 @@ struct Listing {
 }
 
 impl Listings {
-    pub(crate) fn json(&self, dates: Vec<DateState>) -> Outcome<Vec<DateJson>> {
-        dates.into_iter().map(|state| self.of(state)).collect()
-    }
-
     /// Made under the lock, so that readers who come together wait for one copy.
-    fn of(&self, state: DateState) -> Outcome<DateJson> {
+    pub(crate) fn json(&self, state: DateState) -> Outcome<DateJson> {
         let mut listings = self.0.lock();
         if let Some(listing) = listings.get(&state.id()).filter(|listing| listing.state.is_same(&state)) {
             return Ok(listing.json.clone());

@@ -36,7 +36,7 @@ const DONE: &[(&str, &str, &str)] = &[
     (
         UNCHANGED,
         "양식에서 바꾼 것이 없어 아무것도 저장하지 않았습니다. 그사이 다른 곳에서 바꾼 값을 되돌리려면 다시 입력해 주세요.",
-        "Nothing was saved. The form came back as it was shown, but has changed elsewhere since. To put an old value back, enter it again.",
+        "Nothing was saved. You sent the values that the form had shown, and some have been changed elsewhere since. To put an old value back, enter it again.",
     ),
     ("drafted", "초안으로 저장했습니다. 미리 본 뒤 공개해 주세요.", "Saved as a draft. Preview it, then publish it."),
     ("published", "공개했습니다.", "Published."),

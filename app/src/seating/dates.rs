@@ -48,14 +48,15 @@ async fn choices_in(
         detail: venue_and_prices(date, lang),
         seats_left: date.available_seat_count,
     };
-    let Some(date) = date else { return Ok(dates.iter().map(of_date).collect()) };
+    let Some(date) = date else { return Ok(dates.iter().map(|date| of_date(&date.row())).collect()) };
     let of_section = |section: &SectionRow| Choice {
         path: paths::section(id, date, section.section),
         title: section.name.to_string(),
         detail: format!("{} · {}", ui::price(section.price, lang), crate::text::seats(section.seat_count, lang)),
         seats_left: section.available_seat_count,
     };
-    Ok(dates.iter().filter(|row| row.date_id == date).flat_map(|row| &row.sections).map(of_section).collect())
+    let sections = dates.iter().filter(|state| state.id() == date).flat_map(|state| state.row().sections);
+    Ok(sections.map(|section| of_section(&section)).collect())
 }
 
 async fn page(visit: &Visit, id: ConcertId, date: Option<DateId>) -> Reply {

@@ -41,7 +41,7 @@ on_both! {
         refused!(site.take(&quick, date, &[1]).await, SeatTaken);
         site.skip(1);
         assert_eq!(site.order(&slow, hold).await.unwrap().status, OrderStatus::Canceled);
-        assert_eq!(site.dates(&quick, show.id).await.unwrap()[0].available_seat_count, 50);
+        assert_eq!(site.dates(&quick, show.id).await.unwrap()[0].row().available_seat_count, 50);
         refused!(site.pay(&slow, hold).await, HoldExpired);
         site.buy(&quick, date, &[1]).await;
         assert_eq!(site.database.number("SELECT count(*) FROM seats").await, 1);

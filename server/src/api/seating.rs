@@ -42,7 +42,8 @@ struct TakenSeat {
 /// Needs an ACTIVE `Queue-Token`.
 #[utoipa::path(get, path = "/api/v1/concerts/{concertId}/dates", responses((status = 200, body = Vec<DateRow>)))]
 async fn list_dates(call: Call, Id(id): Id<ConcertId>) -> Reply {
-    call.ok_with_dates(Vec::<DateRow>::new(), call.engine.dates_json(&call.caller, id).await?)
+    let dates = call.engine.dates(&call.caller, id).await?;
+    call.ok_with_dates(Vec::<DateRow>::new(), call.engine.dates_json(dates)?)
 }
 
 /// One section's seats.

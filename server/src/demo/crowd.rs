@@ -85,7 +85,7 @@ async fn take_a_turn(engine: &Engine, buyer: &mut Caller, concert: ConcertId) ->
         standing = engine.poll(standing.token).await?;
     }
     dawdle().await;
-    let dates = engine.dates(buyer, concert).await?;
+    let dates: Vec<_> = engine.dates(buyer, concert).await?.iter().map(|date| date.row()).collect();
     let date = dates.iter().max_by_key(|date| date.available_seat_count).ok_or(Code::SaleClosed)?;
     if date.available_seat_count <= KEPT_FREE {
         return Ok(());

@@ -20,7 +20,7 @@ use crate::ui::{self, Form, Html, Tone};
 pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
     let (desk, lang) = (Desk::open(&visit, id).await?, visit.lang);
     let rows = desk.concert.dates.iter().map(|date| {
-        let path = desk.path(&format!("/dates/{}", date.date_id));
+        let path = edit_path(&desk, date.date_id);
         let buttons = [
             button(&path, lang.pick("수정", "Edit"), "compact"),
             button(&format!("{path}/seats"), lang.pick("좌석", "Seats"), "compact"),
@@ -39,6 +39,10 @@ pub async fn list(visit: Visit, Path(id): Path<ConcertId>) -> Reply {
         card(lang.pick("관객 명단", "Attendees"), [exports(&desk.path("/attendees"), lang)]),
     ];
     desk.page("/dates", &Form::new(lang), content)
+}
+
+fn edit_path(desk: &Desk, date: DateId) -> String {
+    desk.path(&format!("/dates/{date}"))
 }
 
 fn state(date: &DateRow, lang: Lang) -> Html {
@@ -73,7 +77,7 @@ pub async fn add(visit: Visit, Path(id): Path<ConcertId>, form: Form) -> Reply {
 }
 
 fn new_page(desk: &Desk, form: &Form) -> Reply {
-    desk.page("/dates", form, [date_form(desk, desk.lang.pick("새 회차", "New date"), form, true)])
+    desk.page("/dates", form, [date_form(desk, desk.lang.pick("새 회차", "New date"), form, None)])
 }
 
 pub async fn edit(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>) -> Reply {
@@ -97,7 +101,7 @@ pub async fn save(visit: Visit, Path((id, date)): Path<(ConcertId, DateId)>, for
     }
     let mut checks = Checks::default();
     match correct(&desk, date, read_changes(&merged.form, current, &mut checks), form.has("move")).await {
-        Ok(()) => merged.saved(&desk.path(&format!("/dates/{date}")), &desk.path("/dates")),
+        Ok(()) => merged.saved(&edit_path(&desk, date), &desk.path("/dates")),
         Err(refusal) => edit_page(&desk, date, &merged.form.refused(with_misread(refusal, checks))?).await,
     }
 }
@@ -128,7 +132,7 @@ async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     let consequence = format!("{consequence} {}", who_is_told(desk.visit));
     let choices = all([hint(lang.pick("관객 명단", "Attendees")), exports(&desk.path("/attendees"), lang), button]);
     let cancel = confirm(lang.pick("이 회차 취소", "Cancel this date"), &consequence, choices);
-    desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form, false), cancel])
+    desk.page("/dates", form, [date_form(desk, &desk.when(desk.date(date)?), form, Some(date)), cancel])
 }
 
 async fn sold(desk: &Desk<'_>, date: DateId) -> Result<u32, Refusal> {
@@ -165,7 +169,8 @@ fn read_changes(form: &Form, date: &DateRow, checks: &mut Checks) -> DateForm {
     DateForm { basis: Some(basis), ..read(form, checks) }
 }
 
-fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
+/// `date` is the one that it corrects, unless it adds one.
+fn date_form(desk: &Desk, title: &str, form: &Form, date: Option<DateId>) -> Html {
     let lang = desk.lang;
     let place = fields([
         form.field("startsAt", lang.pick("시작", "Start")).hint(desk.zone.name()).required().input("datetime-local"),
@@ -174,14 +179,14 @@ fn date_form(desk: &Desk, title: &str, form: &Form, is_new: bool) -> Html {
     let moving = form.has("move") || form.refusal().is_some_and(|refusal| refusal.fault("move").is_some());
     let agree = moving.then(|| form.field("move", lang.pick("네, 일정을 옮깁니다", "Yes, move this date")).checkbox());
     // A section that was emptied is no longer on the page to be put back.
-    let start_again = (!is_new && form.refusal().is_some())
-        .then(|| button(desk.visit.path(), lang.pick("고친 내용 버리기", "Discard my changes"), "quiet"));
+    let discard = lang.pick("고친 내용 버리기", "Discard my changes");
+    let start_again = form.refusal().and(date).map(|date| button(&edit_path(desk, date), discard, "quiet"));
     post_remembering(
         form,
         [
             rows::default_button(),
             form.key(),
-            card(title, [place, all((!is_new).then(|| hint(who_is_told(desk.visit)))), all(agree)]),
+            card(title, [place, all(date.map(|_| hint(who_is_told(desk.visit)))), all(agree)]),
             card(lang.pick("좌석과 가격", "Seats and prices"), [rows::sections(form, lang)]),
             row([submit("save", lang.pick("저장", "Save"), "primary"), all(start_again)]),
         ],

@@ -49,7 +49,9 @@ impl Dice {
             64..70 => return CancelDate { date },
             70..82 => starts = self.time_to_come(model.now),
             82..88 => sections[0].price = self.amount(),
-            88..92 => sections.push(Section { rows: 1, width: 2, price: 0 }),
+            88..92 => sections.push(Section { name: 'Z', rows: 1, width: 2, price: 0 }),
+            92..95 => (sections[0].name, sections[1].name) = (sections[1].name, sections[0].name),
+            95..97 => sections[0].name = self.pick(&['A', 'B', 'C']),
             _ => sections[0].width = self.rng.random_range(3..=6),
         }
         EditDate { date, starts, sections }
@@ -151,7 +153,10 @@ impl Dice {
     }
 
     fn hall(&mut self) -> Vec<Section> {
-        vec![Section { rows: 2, width: 4, price: self.amount() }, Section { rows: 1, width: 3, price: self.amount() }]
+        vec![
+            Section { name: 'A', rows: 2, width: 4, price: self.amount() },
+            Section { name: 'B', rows: 1, width: 3, price: self.amount() },
+        ]
     }
 
     /// In thousands, so that with any fee a shortfall is above the least that the gateway takes.

@@ -37,6 +37,7 @@ pub struct QueueRules {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Section {
+    pub name: char,
     pub rows: i64,
     pub width: i64,
     pub price: i64,
@@ -115,7 +116,10 @@ impl Model {
         let moves = starts != date.starts;
         refuse_if(date.canceled, "SALE_CLOSED")?;
         refuse_if(moves && starts <= self.now, INVALID)?;
-        refuse_if(!shape(&sections).starts_with(&shape(&date.sections)) && !self.taken(id).is_empty(), INVALID)?;
+        let was_named = |name| date.sections.iter().any(|old| old.name == name);
+        let shifts = sections.iter().zip(&date.sections).any(|(new, old)| new.name != old.name && was_named(new.name));
+        let reshapes = !shape(&sections).starts_with(&shape(&date.sections));
+        refuse_if((shifts || reshapes) && !self.taken(id).is_empty(), INVALID)?;
         if starts - date.starts > super::DAY / 2 {
             let live = self.tickets.iter_mut().filter(|ticket| ticket.refund.is_none());
             live.filter(|ticket| self.orders[ticket.order].date == id).for_each(|ticket| ticket.used = false);

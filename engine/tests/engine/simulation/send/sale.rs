@@ -60,7 +60,7 @@ impl Call<'_> {
             Dates { concert } => {
                 self.catch_up().await;
                 let rows = node.dates(caller, ConcertId(id(concert))).await?;
-                let mut dates: Vec<i64> = rows.iter().map(|row| index(row.date_id.0)).collect();
+                let mut dates: Vec<i64> = rows.iter().map(|row| index(row.id().0)).collect();
                 dates.sort_unstable();
                 return Ok(dates);
             }
@@ -156,6 +156,6 @@ fn concert_fields(rules: &Rules) -> Value {
 
 fn date_fields(starts: i64, sections: &[Section]) -> Value {
     let section =
-        |one: &Section| json!({"name": "Floor", "rows": one.rows, "seatsPerRow": one.width, "price": one.price});
+        |one: &Section| json!({"name": one.name, "rows": one.rows, "seatsPerRow": one.width, "price": one.price});
     json!({"startsAt": at(starts), "venue": "Model Hall", "sections": sections.iter().map(section).collect::<Vec<_>>()})
 }
