@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use serde::{Deserialize, Deserializer};
 
 use crate::{Code, Fault, Refusal, Text, Won, wording::grouped};
@@ -10,6 +12,7 @@ pub const NAME_CHARS: usize = 255;
 pub const LOCATION_CHARS: usize = 512;
 pub const DESCRIPTION_CHARS: usize = 100_000;
 pub const TRAINEE_CHARS: usize = 32;
+const EMAIL_CHARS: usize = 254;
 pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=1024;
 /// People write one name with and without these, so searches ignore them.
 pub const NAME_SIGNS: [char; 4] = [' ', '-', '\'', '’'];
@@ -47,17 +50,49 @@ pub fn trainee(number: &str) -> Result<Text, Fault> {
     Ok(number.into())
 }
 
-/// An address as it is stored and compared: trimmed, in lower case.
-pub fn email(address: &str) -> Result<Text, Fault> {
-    let address = text(address, 254)?.to_lowercase();
+/// An address as it is stored, compared and mailed to, however it was typed or pasted.
+pub fn email(typed: &str) -> Result<Text, Fault> {
+    let normalizer = ComposingNormalizerBorrowed::new_nfkc();
+    let visible = text(typed, EMAIL_CHARS)?.replace(is_invisible, "");
+    // Normalising can give capitals, and small letters may compose where their capitals did not.
+    let folded = normalizer.normalize(&normalizer.normalize(&visible).to_lowercase()).into_owned();
+    match unwrapped(&folded).split_once('@') {
+        // Some browsers send a domain in this form, and every mail server takes it.
+        Some((user, host)) if !host.is_ascii() => {
+            plain_email(&format!("{user}@{}", idna::domain_to_ascii(host).or(Err(not_an_address()))?))
+        }
+        _ => plain_email(unwrapped(&folded)),
+    }
+}
+
+/// The address in what a mail program or a link copies: `Io <io@example.org>;` or `mailto:io@example.org`.
+fn unwrapped(pasted: &str) -> &str {
+    let pasted = pasted.trim().trim_end_matches([',', ';']);
+    let (name, inner) = pasted.strip_suffix('>').and_then(|rest| rest.split_once('<')).unwrap_or(("", pasted));
+    let address = inner.strip_prefix("mailto:").unwrap_or(inner);
+    let is_a_name = !name.replace(address, "").contains(|sign: char| sign == '@' || sign.is_control());
+    if is_a_name { address } else { pasted }
+}
+
+/// Checks an address's shape, and changes nothing.
+pub(crate) fn plain_email(address: &str) -> Result<Text, Fault> {
     let plain = |part: &str| {
         !part.split('.').any(str::is_empty)
             && !part.contains(|c: char| c.is_whitespace() || c.is_control() || "@<>()[],;:\\\"".contains(c))
     };
     match address.split_once('@') {
-        Some((user, host)) if plain(user) && plain(host) => Ok(address.into()),
-        _ => Err(Fault::new("이메일 주소를 확인해 주세요.", "This is not an e-mail address.")),
+        Some((user, host)) if plain(user) && plain(host) => text(address, EMAIL_CHARS),
+        _ => Err(not_an_address()),
     }
+}
+
+fn not_an_address() -> Fault {
+    Fault::new("이메일 주소를 확인해 주세요.", "This is not an e-mail address.")
+}
+
+/// Zero-width spaces, direction marks and the like, which come along when text is copied.
+pub fn is_invisible(character: char) -> bool {
+    !character.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }
 
 /// The ASCII character behind a full-width one: an input method left in that mode types `００７` for `007`.

@@ -34,6 +34,16 @@ test("signing in returns to the page that asked for it, and signing out ends the
   await expect(heading(page, "Sign in")).toBeVisible();
 });
 
+test("an address that was pasted with invisible marks is the one that is typed", async ({ page }) => {
+  await page.goto("/sign-up");
+  await signUp(page, "\u202Abuyer\u200B＠example.com\u202C", "Buyer");
+  await expect(page).toHaveURL("/");
+  await page.context().clearCookies();
+  await page.goto("/account");
+  await signIn(page, "buyer@example.com");
+  await expect(page.getByText("buyer@example.com", { exact: true })).toBeVisible();
+});
+
 test("signing in never leads to another site", async ({ page, usher }) => {
   const form = { email: "buyer@example.com", password: PASSWORD };
   await usher.api("POST", "/accounts", { body: { ...form, name: "Buyer" } });

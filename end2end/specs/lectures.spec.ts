@@ -155,6 +155,38 @@ test("a bad roster names its rows, and lost zeros are warned of before the impor
   await expect(link(page, "My lectures")).toBeVisible();
 });
 
+test("people who are on the roster are shown before they are added again, and a mistaken row is deleted", async ({ page, usher, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  await page.goto("/admin/roster/import");
+  await uploadRoster(page, ROSTER);
+  await said(page, "Imported 2");
+  await usher.api("PATCH", "/admin/employees/00007", { body: { active: false } });
+  await page.goto("/admin/roster/import");
+  await uploadRoster(page, `${ROSTER.replaceAll("0000", "")}8,Newcomer,new@example.com\n`);
+  await said(page, "on the roster already: 2");
+  await expect(page.locator("tbody tr")).toHaveText([/6 · 홍길동.*00006 · 홍길동.*Invited/, /7 · Test.*00007 · Test.*Deactivated/]);
+
+  // What was confirmed does not cover a lookalike that has come since.
+  await usher.account({ traineeId: "00008" });
+  await button(page, "It is right").click();
+  await said(page, "on the roster already: 3");
+  await button(page, "It is right").click();
+  await said(page, "Imported 3: 3 new");
+
+  await usher.api("POST", `/lectures/${await lecture(usher, "Bees", 1)}/trainees/6`);
+  await page.goto("/admin/roster");
+  const numbered = (number: string) => page.locator("tbody tr").filter({ has: page.getByText(number, { exact: true }) });
+  await confirm(numbered("6"), "Delete", "Delete from the roster");
+  await said(page, "a place at a coming lecture: Bees");
+  await confirm(numbered("7"), "Delete", "Delete from the roster");
+  await said(page, "deleted from the roster");
+  await expect(numbered("7")).toHaveCount(0);
+  await expect(page.locator("tbody tr")).toHaveCount(5);
+  await page.goto("/admin/journal");
+  await expect(row(page, "Deleted an employee")).toContainText("7");
+});
+
 test("an organiser of lectures runs them, and nothing else", async ({ page: organiser, usher, open }) => {
   await setUp(organiser, usher);
   const page = await appoint(organiser, open, "Lectures only");

@@ -42,7 +42,7 @@ pub use journal::DeedRow;
 pub use listing::DateJson;
 pub use mail::{Mailer, Outbox, Stuck};
 pub use node::{Config, Engine};
-pub use roster::{ImportedRoster, RosterPreview};
+pub use roster::{ImportedRoster, Lookalike, RosterPreview};
 pub use sheet::{Format, MAX_UPLOAD_BYTES};
 pub use store::{backup, is_demo, restore};
 pub use ticket::{Attendee, FOUND_AT_THE_DOOR, Sold};

@@ -40,7 +40,7 @@ pub async fn sign_in_page(visit: Visit, form: Form) -> Reply {
         {(tone != Tone::Plain).then(|| ui::notice(tone, lang.pick(korean, english)))}
         {carried}
         {form.hidden("next")}
-        {email_field(&form, lang).input("email")}
+        {email_field(&form, lang).email()}
         {form.field("password", lang.pick("비밀번호", "Password")).autocomplete("current-password").required().input("password")}
     };
     let below = view! {
@@ -115,7 +115,7 @@ pub(super) fn sign_up_fields(form: &Form, lang: Lang) -> (Html, &'static str) {
     let fields = view! {
         {form.hidden("next")}
         {form.field("name", lang.pick("이름", "Name")).autocomplete("name").required().text()}
-        {email_field(form, lang).shaped(r".+@.+\..+", whole_address).input("email")}
+        {email_field(form, lang).shaped(r".+[@＠].+[.．。].+", whole_address).email()}
         {new_password_field(form, lang.pick("비밀번호", "Password"), lang)}
     };
     (fields.html(), lang.pick("가입하기", "Create account"))

@@ -32,7 +32,7 @@ pub async fn forgot_page(visit: Visit, form: Form) -> Reply {
             &visit,
             title,
             &form,
-            (email_field(&form, lang).input("email"), lang.pick("링크 보내기", "Send me a link")),
+            (email_field(&form, lang).email(), lang.pick("링크 보내기", "Send me a link")),
             None,
         );
     };

@@ -65,6 +65,7 @@ const DONE: &[(&str, &str, &str)] = &[
         "등록했지만 명부에 없거나 비활성화된 사번입니다. 앞자리 0을 빠뜨리지 않았는지 확인하고, 잘못이면 아래에서 빼 주세요.",
         "Added, but the roster has no such number, or it is deactivated. Check its leading zeros, and remove it below if it is a slip.",
     ),
+    ("employee-deleted", "명부에서 삭제했습니다.", "They are deleted from the roster."),
     ("removed", "명단에서 뺐습니다.", "They are off the list."),
     (
         REPEATED,

@@ -90,7 +90,7 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
         typed.key(),
         fields([
             typed.field("name", lang.pick("이름", "Name")).required().text(),
-            typed.field("email", lang.pick("이메일", "E-mail")).required().input("email"),
+            typed.field("email", lang.pick("이메일", "E-mail")).required().email(),
             role_field(&typed, lang),
         ]),
         hint(lang.pick(

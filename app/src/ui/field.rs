@@ -47,6 +47,11 @@ impl<'a> Field<'a> {
         self.input_with("text", Some("numeric"))
     }
 
+    /// A text box, since `type="email"` rejects a pasted address for marks that nobody can see.
+    pub fn email(self) -> Html {
+        self.input_with("text", Some("email"))
+    }
+
     /// An `<input>` of any type. A password is never sent back.
     pub fn input(self, kind: &str) -> Html {
         self.input_with(kind, None)
@@ -64,6 +69,8 @@ impl<'a> Field<'a> {
                     name=self.name
                     value=value
                     inputmode=mode
+                    autocapitalize=(mode == Some("email")).then_some("none")
+                    spellcheck=(mode == Some("email")).then_some("false")
                     step=has_seconds.then_some("1")
                     autocomplete=self.autocomplete
                     pattern=self.shape.map(|(pattern, _)| pattern)

@@ -69,8 +69,9 @@ fn import_one(world: &mut World, caller: &Caller, wanted: Wanted, index: usize) 
     };
     let mut account = Account { name: name.unwrap_or_else(|| before.name.clone()), ..before.clone() };
     if let Some(trainee) = trainee {
-        let employee =
-            world.get(&trainee)?.unwrap_or_else(|| Employee { name: account.name.clone(), ..Employee::new(trainee) });
+        let employee = world
+            .get(&trainee)?
+            .unwrap_or_else(|| Employee { name: account.name.clone(), ..Employee::newcomer(world, trainee) });
         bind(world, &mut account, employee).map_err(|fault| fault.at(format!("accounts[{index}].traineeId")))?;
     }
     let access_token = account.start_session(world).access_token;

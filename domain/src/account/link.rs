@@ -1,8 +1,8 @@
 //! One-time links: set-up, password reset, e-mail verification and invitation.
 
-use super::{Account, SignedIn};
+use super::{Account, SignedIn, TypedAddress};
 use crate::{
-    AccountId, Caller, Code, Decision, Instant, Text, World, input,
+    AccountId, Caller, Code, Decision, Instant, Text, World,
     journal::{self, Action, Target},
     mail::{self, Recipient, Topic},
     secret,
@@ -103,15 +103,18 @@ pub fn issue_setup_link(world: &mut World) -> Option<Text> {
 /// For an organiser to pass on.
 pub fn issue_reset_link(world: &mut World, caller: &Caller, email: &str) -> Decision<Text> {
     caller.organiser()?;
-    let account = named(world, email)?.ok_or(Code::ResourceNotFound)?;
+    let account = named(world, email)?.into_iter().next().ok_or(Code::ResourceNotFound)?;
     journal::record(world, caller, Action::IssueResetLink, Target::Account { account: account.id });
     Ok(account.link(world, Purpose::Reset))
 }
 
 /// Succeeds whether or not the address has an account.
 pub fn request_reset(world: &mut World, email: &str) -> Decision<()> {
-    if let Some(account) = named(world, email)?.filter(|_| world.site.sends_mail) {
-        account.mail_reset_link(world, |url| Topic::PasswordReset { url });
+    let accounts = named(world, email)?;
+    if world.site.sends_mail {
+        for account in accounts {
+            account.mail_reset_link(world, |url| Topic::PasswordReset { url });
+        }
     }
     Ok(())
 }
@@ -143,6 +146,6 @@ pub(super) fn mail_verification(world: &mut World, account: &Account) {
     }
 }
 
-fn named(world: &mut World, email: &str) -> Decision<Option<Account>> {
-    Account::by_email(world, &input::email(email).map_err(|fault| fault.at("email"))?)
+fn named(world: &mut World, email: &str) -> Decision<Vec<Account>> {
+    TypedAddress::new(email).map_err(|fault| fault.at("email"))?.accounts(world)
 }

@@ -102,9 +102,8 @@ pub fn erase(world: &mut World, caller: &Caller, id: AccountId, numbers: &[Text]
         return Err(fault.at("account").into());
     }
 
-    let handles =
-        [account.email.as_deref().map(Handle::of_email), account.external_id.as_deref().map(Handle::of_external_id)];
-    handles.into_iter().flatten().for_each(|handle| world.delete::<Handle>(handle));
+    account.release_address(world)?;
+    account.external_id.iter().for_each(|id| world.delete::<Handle>(Handle::of_external_id(id)));
     for employee in world.get_all::<Employee>(numbers.iter().chain(&account.trainee).cloned())?.into_iter().flatten() {
         if employee.account == Some(id) {
             lecture::leave_all_waitlists(world, &employee.trainee);

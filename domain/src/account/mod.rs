@@ -1,17 +1,21 @@
 //! Accounts, the credentials that stand for them, and the employees that they may be.
 
+mod address;
 mod import;
 mod link;
 mod member;
 mod roster;
 mod staff;
 
+pub use address::TypedAddress;
 pub use import::{AccountsForm, ExternalAccount, ImportedAccount, import};
 pub use link::{
     Link, Purpose, issue_reset_link, issue_setup_link, request_reset, request_verification, reset_password, verify,
 };
 pub use member::{SignInForm, SignUpForm, SignedIn, erase, set_lang, sign_in, sign_out, sign_up, wrong_password};
-pub use roster::{Employee, Invited, RosterRow, accept_invitation, import_roster, reissue_invitation, set_active};
+pub use roster::{
+    Employee, Invited, RosterRow, accept_invitation, delete_employee, import_roster, reissue_invitation, set_active,
+};
 pub use staff::{ApiKey, IssuedKey, KeyForm, StaffForm, add_staff, issue_key, revoke_key, set_role, set_up};
 
 use rand::Rng;

@@ -2,10 +2,11 @@
 
 use super::{Account, Link, Purpose, SignedIn};
 use crate::{
-    AccountId, Caller, Code, Decision, Fault, Text, World,
+    AccountId, Caller, Code, Decision, Fault, LectureId, Text, World,
     journal::{self, Action, Target},
-    lecture,
+    lecture::{self, Application, Lecture},
     mail::{self, Recipient, Topic},
+    state::{Counter, Sequence},
 };
 
 row! {
@@ -42,6 +43,11 @@ impl Employee {
         Self { trainee, name: Text::default(), email: None, account: None, active: true, epoch: 0 }
     }
 
+    /// For a number that is not on the roster. It may have been deleted, and its links must then stay dead.
+    pub(super) fn newcomer(world: &mut World, trainee: Text) -> Self {
+        Self { epoch: world.last(Sequence::EmployeeEpoch) + 1, ..Self::new(trainee) }
+    }
+
     fn is_invitable(&self) -> bool {
         self.active && self.account.is_none()
     }
@@ -68,8 +74,9 @@ pub fn import_roster(world: &mut World, caller: &Caller, rows: &[RosterRow]) -> 
     caller.lecture_organiser()?;
     let known = world.get_all::<Employee>(rows.iter().map(|row| row.trainee.clone()))?;
     journal::record(world, caller, Action::ImportRoster, Target::People { count: rows.len() });
+    world.next(Sequence::RosterImport);
     let update = |(row, before): (&RosterRow, Option<Employee>)| {
-        let before = before.unwrap_or_else(|| Employee::new(row.trainee.clone()));
+        let before = before.unwrap_or_else(|| Employee::newcomer(world, row.trainee.clone()));
         let new_address = before.email.as_ref() != Some(&row.email);
         let epoch = before.epoch + i64::from(new_address);
         Employee { name: row.name.clone(), email: Some(row.email.clone()), epoch, ..before }.invite(world, new_address)
@@ -100,6 +107,39 @@ pub fn set_active(world: &mut World, caller: &Caller, trainee: &Text, active: bo
     }
     world.put(Employee { active, ..employee });
     Ok(())
+}
+
+/// Takes back a row that was a mistake. Its account stays, without the number.
+pub fn delete_employee(world: &mut World, caller: &Caller, trainee: &Text) -> Decision<()> {
+    caller.lecture_organiser()?;
+    let employee = world.require::<Employee>(trainee)?;
+    check_no_place(world, trainee)?;
+    set_number(world, &employee, None)?;
+    lecture::leave_all_waitlists(world, trainee);
+    journal::record(world, caller, Action::DeleteEmployee, Target::Employee { trainee: trainee.clone() });
+    let last = world.last(Sequence::EmployeeEpoch).max(employee.epoch);
+    world.put(Counter { name: Sequence::EmployeeEpoch, last });
+    world.delete::<Employee>(employee.trainee);
+    Ok(())
+}
+
+/// A place at a coming lecture would be nobody's, and one that is given away cannot be had back.
+fn check_no_place(world: &mut World, trainee: &Text) -> Decision<()> {
+    let ids: Vec<LectureId> = world.views.shelf.all(LectureId(i64::MAX)).map(|lecture| lecture.id).collect();
+    let mut coming: Vec<Lecture> = world.get_all(ids)?.into_iter().flatten().collect();
+    coming.retain(|lecture| !(lecture.called_off || lecture.has_begun(world.now)));
+    let places = world.get_all::<Application>(coming.iter().map(|lecture| (lecture.id, trainee.clone())))?;
+    let taken = coming.iter().zip(places).filter(|(_, place)| place.is_some());
+    let names: Vec<&str> = taken.map(|(lecture, _)| &*lecture.name).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let names = names.join(", ");
+    let fault = Fault::new(
+        format!("사번 {trainee}: 다가오는 강연({names})에 자리가 있습니다. 먼저 신청자 명단에서 빼 주세요."),
+        format!("Number {trainee} has a place at a coming lecture: {names}. Take them off its list first."),
+    );
+    Err(fault.at("traineeId").into())
 }
 
 /// Binds the number to a new account with the password `hash`, or without one to the caller's.

@@ -39,6 +39,7 @@ words! {
         ReissueInvitation,
         DeactivateEmployee,
         ActivateEmployee,
+        DeleteEmployee,
         IssueVouchers,
         RevokeVouchers,
     }

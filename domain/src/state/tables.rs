@@ -23,6 +23,8 @@ words! {
         Concert,
         Date,
         Deed,
+        /// The highest epoch that a deleted employee had.
+        EmployeeEpoch,
         Entry,
         Key,
         Lecture,
@@ -30,6 +32,8 @@ words! {
         /// Counts appointments, so that set-up links die with the first.
         Organiser,
         Reservation,
+        /// Counts imports, so that one can tell that another came between its comparison and its write.
+        RosterImport,
         Session,
         Ticket,
         VoucherBatch,

@@ -5,6 +5,7 @@ use std::{collections::HashMap, net::IpAddr};
 use usher_domain::{
     Caller, Code, Text,
     account::{self, Employee, Invited, Purpose, RosterRow, SignedIn},
+    input,
 };
 
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 };
 
 impl Engine {
-    /// Takes rows that have been read from a file and checked.
+    /// Takes rows that are known to be right, and compares them with nothing.
     pub async fn import_employees(&self, caller: &Caller, rows: Vec<RosterRow>) -> Outcome<Vec<Invited>> {
         caller.lecture_organiser()?;
         self.mint(caller, move |world, caller| account::import_roster(world, caller, &rows)).await
@@ -22,7 +23,7 @@ impl Engine {
     /// Up to `most` employees whose number comes after `after`, and whose number, name or address has these words.
     pub async fn employees(&self, caller: &Caller, words: &str, after: &str, most: u32) -> Outcome<Vec<Employee>> {
         caller.lecture_organiser()?;
-        let search = self.store.dialect.search(words);
+        let search = self.store.dialect.search(input::email(words).as_deref().unwrap_or(words));
         let named = search.within(&["trainee", "name", "email"], "$2");
         let params = [Str(&after.replace('\0', "")), Str(&search.pattern), Int(most.into())];
         Ok(self.store.select(&format!("WHERE trainee > $1 AND {named} ORDER BY trainee LIMIT $3"), &params).await?)
@@ -41,6 +42,10 @@ impl Engine {
 
     pub async fn set_employee_active(&self, caller: &Caller, trainee: Text, active: bool) -> Outcome<()> {
         self.write(caller, move |world, caller| account::set_active(world, caller, &trainee, active)).await
+    }
+
+    pub async fn delete_employee(&self, caller: &Caller, trainee: Text) -> Outcome<()> {
+        self.write(caller, move |world, caller| account::delete_employee(world, caller, &trainee)).await
     }
 
     /// Whom a live invitation is for.

@@ -13,7 +13,9 @@ pub use staff::KeyRow;
 pub(crate) use staff::NAMES;
 use usher_domain::{
     AccountId, Caller, Code, Fault, Text,
-    account::{self, Account, Employee, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn},
+    account::{
+        self, Account, Employee, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn, TypedAddress,
+    },
     funding::{CardPayment, CardReturn},
     input, secret,
 };
@@ -29,14 +31,23 @@ impl Engine {
         self.mint(caller, move |world, caller| account::sign_up(world, caller, &form, &hash)).await
     }
 
+    /// Where stored accounts share an address, the password says which is meant.
     pub async fn sign_in(&self, from: IpAddr, form: SignInForm) -> Outcome<SignedIn> {
-        let email = input::email(&form.email).map_err(|fault| fault.at("email"))?;
+        let typed = TypedAddress::new(&form.email).map_err(|fault| fault.at("email"))?;
         self.limits.address(from)?;
-        self.limits.guess(format!("sign-in {email}"))?;
-        let known = self.account_with_email(&email).await?.and_then(|account| Some((account.id, account.password?)));
-        let matches = self.hasher.verify(form.password, known.as_ref().map(|(_, hash)| hash.clone())).await?;
-        let (id, hash) = known.filter(|_| matches).ok_or_else(account::wrong_password)?;
-        self.submit(move |world| account::sign_in(world, id, &hash)).await
+        self.limits.guess(format!("sign-in {}", typed.address))?;
+        let accounts = self.accounts_at(&typed).await?;
+        let known: Vec<_> = accounts.into_iter().filter_map(|account| Some((account.id, account.password?))).collect();
+        if known.is_empty() {
+            // An unknown address takes as long as a known one.
+            self.hasher.verify(form.password.clone(), None).await?;
+        }
+        for (id, hash) in known {
+            if self.hasher.verify(form.password.clone(), Some(hash.clone())).await? {
+                return self.submit(move |world| account::sign_in(world, id, &hash)).await;
+            }
+        }
+        Err(account::wrong_password())
     }
 
     pub async fn sign_out(&self, caller: &Caller) -> Outcome<()> {
@@ -89,9 +100,9 @@ impl Engine {
 
     /// Mails a link, and answers alike whether or not the address has an account.
     pub async fn request_reset(&self, from: IpAddr, email: String) -> Outcome<()> {
-        let email = input::email(&email).map_err(|fault| fault.at("email"))?;
+        let typed = TypedAddress::new(&email).map_err(|fault| fault.at("email"))?;
         self.limits.address(from)?;
-        self.limits.guess(format!("reset {email}"))?;
+        self.limits.guess(format!("reset {}", typed.address))?;
         self.submit(move |world| account::request_reset(world, &email)).await
     }
 
@@ -121,6 +132,15 @@ impl Engine {
         let link = self.link(Purpose::Reset, secret).await?;
         let account = self.store.get::<Account>(link.account_id()?).await?;
         Ok(link.owner(account)?.email)
+    }
+
+    /// The likeliest first. There are several only where format 1 stored one address in several spellings.
+    async fn accounts_at(&self, typed: &TypedAddress) -> Outcome<Vec<Account>> {
+        let names = typed.handles();
+        let mut handles = self.store.index::<Handle>(names.clone()).await?;
+        let ids = Handle::accounts(names.iter().filter_map(|name| handles.remove(name)));
+        let mut accounts = self.store.index::<Account>(ids.clone()).await?;
+        Ok(ids.iter().filter_map(|id| accounts.remove(id)).collect())
     }
 
     async fn account_with_email(&self, email: &str) -> Outcome<Option<Account>> {

@@ -119,3 +119,7 @@ WHERE COALESCE(a.taken, 0) > l.capacity OR COALESCE(a.taken, 0) <> l.taken;
 SELECT 'lecture ' || lecture || ', employee ' || trainee FROM (
     SELECT lecture, trainee FROM applications UNION ALL SELECT lecture, trainee FROM waiters
 ) places GROUP BY lecture, trainee HAVING count(*) > 1;
+
+--- An account has an employee number that the roster does not give it
+SELECT 'account ' || a.id FROM accounts a LEFT JOIN employees e ON e.trainee = a.trainee AND e.account = a.id AND e.active = 1
+WHERE a.trainee IS NOT NULL AND e.trainee IS NULL;

@@ -3,6 +3,7 @@
 use usher_domain::{
     Code, Lang, Text,
     account::{Account, Employee},
+    input,
     mail::{Letter, Recipient, Topic},
 };
 
@@ -31,7 +32,9 @@ impl Engine {
         };
         let account = self.store.index::<Account>(account).await?.into_values().next();
         let lang = account.as_ref().map(|account| account.lang);
-        Ok(at_work.or(account.and_then(|account| account.email)).map(|address| Reader { address, lang }))
+        // An account that shares its address with another is stored under a spelling of its own.
+        let own = account.and_then(|account| account.email).map(|spelling| input::email(&spelling).unwrap_or(spelling));
+        Ok(at_work.or(own).map(|address| Reader { address, lang }))
     }
 
     async fn has_dead_link(&self, topic: &Topic) -> Outcome<bool> {

@@ -4,16 +4,19 @@ mod delimited;
 mod doubt;
 mod flaw;
 mod heading;
+mod hidden;
+mod name;
 mod roster;
+mod shown;
 mod table;
 #[cfg(test)]
 mod tests;
 mod workbook;
 
-pub use doubt::doubts;
+pub use doubt::{doubts, without_zeros};
 pub use flaw::{Cause, Flaw};
 pub use heading::Column;
-pub use roster::{Record, read_roster};
+pub use roster::{Record, Sheet, read_roster};
 pub use table::{Cell, Format, Table};
 
 pub const MAX_UPLOAD_BYTES: usize = 20 * 1024 * 1024;

@@ -15,14 +15,20 @@ const CLEAN: &str = "사번,이름,이메일\r\n00006,홍길동,gil@example.org\
 const PEOPLE: [[&str; 3]; 2] = [["00006", "홍길동", "gil@example.org"], ["00417", "김똠", "tom@example.org"]];
 
 fn people(bytes: impl AsRef<[u8]>) -> Vec<[String; 3]> {
-    let records = read_roster(bytes.as_ref()).unwrap();
+    let records = read_roster(bytes.as_ref()).unwrap().records;
     assert_eq!(records.iter().find(|record| record.spoilt.is_some()), None);
     records.into_iter().map(|record| [record.number, record.name, record.email]).collect()
 }
 
 fn flaw(bytes: impl AsRef<[u8]>) -> Flaw {
-    let first = |records: Vec<Record>| records.into_iter().find_map(|record| Some(record.spoilt?.at(record.row)));
+    let first = |sheet: Sheet| sheet.records.into_iter().find_map(|record| Some(record.spoilt?.at(record.row)));
     read_roster(bytes.as_ref()).map_or_else(Some, first).unwrap()
+}
+
+/// All doubts, in English.
+fn doubted(bytes: impl AsRef<[u8]>) -> String {
+    let doubts = doubts(&read_roster(bytes.as_ref()).unwrap());
+    doubts.iter().map(|doubt| doubt.message(Lang::English)).collect::<Vec<_>>().join(" ")
 }
 
 fn fill(sheet: &mut Worksheet) -> &mut Worksheet {
@@ -58,7 +64,7 @@ fn separators_titles_blank_rows_and_spellings_change_nothing() {
         CLEAN.replace("사번,이름,이메일", "Employee No.,FULL NAME,E-mail Address"),
         CLEAN.replace("사번,이름,이메일", "사원 번호 (필수),성 명,메일주소*"),
         CLEAN.replace("00006", "=\"00006\"").replace("00417", "'00417\u{A0}"),
-        CLEAN.replace("00006", "００００６").replace("gil@", "gil＠"),
+        CLEAN.replace("00006", "００００６").replace("00417", "\u{202A}004\u{200B}17\u{202C}"),
         "No,email,ID,성명,사번\n1,gil@example.org,gil,홍길동,00006\n2,tom@example.org,tom,김똠,00417".into(),
     ] {
         assert_eq!(people(&text), PEOPLE, "{text}");
@@ -87,6 +93,7 @@ fn what_would_be_misread_is_refused() {
         ("7,\"Lu,lu@example.org\n8,Io,io@example.org", Cause::OpenQuote),
         ("7,#N/A,lu@example.org", Cause::ErrorValue(Column::Name)),
         ("7,L\u{FFFD},lu@example.org", Cause::Encoding),
+        ("7,\u{1B}[32mLu,lu@example.org", Cause::ControlCharacter),
         ("1.204,Lu,lu@example.org", Cause::Reformatted("1.204".into())),
         ("1204.0,Lu,lu@example.org", Cause::Reformatted("1204.0".into())),
         ("2.02E+11,Lu,lu@example.org", Cause::Reformatted("2.02E+11".into())),
@@ -116,8 +123,99 @@ fn number_cells_are_read_as_excel_shows_them() {
         })
     };
     assert_eq!(people(with(6.0, "00000")), PEOPLE);
-    assert_eq!(people(with(202_700_000_006.0, "General"))[0][0], "202700000006");
+    for (number, code, shown) in [
+        (417.0, r#""E"00000"#, "E00417"),
+        (417.0, r"00\-0000", "00-0417"),
+        (417.0, "000000_ ", "000417"),
+        (417.0, r"[<=999]0000;00000", "0417"),
+        (417.0, r#""E"General"#, "E417"),
+        (417.0, r#""E"@"#, "E417"),
+        (202_700_000_006.0, "General", "202700000006"),
+        (202_700_000_006.0, "@", "202700000006"),
+        (202_700_000_006.0, "0.00E+00", "202700000006"),
+        (1_204.0, "#,##0", "1204"),
+        (1_204.0, "0.00", "1204"),
+    ] {
+        assert_eq!(people(with(number, code))[0][0], shown, "{code}");
+    }
+    let short_address = workbook(|sheet| {
+        sheet.write_string_with_format(1, 2, "gil", &format(r#"@"@example.org""#)).unwrap();
+    });
+    assert_eq!(people(short_address), PEOPLE);
+    assert_eq!(flaw(with(6.4, "00000")), Cause::Reformatted("6.4".into()).at(2));
+    assert_eq!(flaw(with(6.0, &"0".repeat(300))), Cause::Reformatted("6".into()).at(2));
     assert_eq!(flaw(with(46_389.0, "yyyy-mm-dd")), Cause::Reformatted("2027-01-02".into()).at(2));
+}
+
+#[test]
+fn a_name_is_whole_however_its_parts_are_spread_over_columns() {
+    for (headings, rows, names) in [
+        ("성,이름", ["홍,길동", "이,이슬"], ["홍길동", "이이슬"]),
+        ("Name,Lastname", ["Lu,de Ortiz", "Io,"], ["Lu de Ortiz", "Io"]),
+        ("Surname,First name,Middle name", ["Ortiz,Lu,Mar", "홍,길동,"], ["Lu Mar Ortiz", "홍길동"]),
+        ("Name,First name", ["Ortiz,Lu", "Marsh,Io"], ["Lu Ortiz", "Io Marsh"]),
+        ("Name,First name", ["Lu Ortiz,Lu", "홍길동,길동"], ["Lu Ortiz", "홍길동"]),
+        ("Name,Last name", ["Lu Ortiz,Ortiz", "홍길동,홍"], ["Lu Ortiz", "홍길동"]),
+        ("Name,Last name", ["Lu Ortiz,Ortiz", "Io,Marsh"], ["Lu Ortiz", "Io Marsh"]),
+        ("성,이름,성명", ["홍,길동,홍길동", "김,똠,김똠"], ["홍길동", "김똠"]),
+        ("이름,First name,Last name", ["홍길동,Gildong,Hong", "김똠,Tom,Kim"], ["홍길동", "김똠"]),
+        ("이름,성", ["홍길동,남", "김똠,여"], ["홍길동", "김똠"]),
+    ] {
+        let [first, second] = rows;
+        let found = people(format!("id,{headings},email\n1,{first},a@example.org\n2,{second},b@example.org"));
+        assert_eq!([&found[0][1], &found[1][1]], names, "{headings}");
+    }
+    assert_eq!(flaw("id,first name,email\n1,Lu,lu@example.org"), Cause::NoColumn(Column::Name).at(1));
+    assert_eq!(flaw("id,성,이름,email\n1,#N/A,Lu,lu@example.org"), Cause::ErrorValue(Column::Name).at(2));
+}
+
+#[test]
+fn headings_in_two_rows_are_read() {
+    let rows = "00006,홍,길동,010,gil@example.org\n00417,김,똠,011,tom@example.org\n";
+    for headings in [
+        "사번,성명,,연락처,\n,성,이름,전화,이메일\n",
+        "사번,이름,,전화,이메일\n,성,이름,,\n",
+        "직원 명단\nEmployee,Name,,E-mail,\nNo.,Last,First,Private,Work\n",
+    ] {
+        assert_eq!(people(format!("{headings}{rows}")), PEOPLE, "{headings}");
+    }
+    let repeated = "사번,성,이름,연락처,\n,,,전화,이메일\n";
+    assert_eq!(people(format!("{repeated}{rows}{repeated}")), PEOPLE);
+
+    let mut book = Workbook::new();
+    let (sheet, plain) = (book.add_worksheet(), rust_xlsxwriter::Format::new());
+    sheet.merge_range(0, 0, 1, 0, "사번", &plain).unwrap().merge_range(0, 1, 0, 2, "인적 사항", &plain).unwrap();
+    sheet.write_row(1, 1, ["이름", "이메일"]).unwrap().write_row_matrix(2, 0, PEOPLE).unwrap();
+    assert_eq!(people(book.save_to_buffer().unwrap()), PEOPLE);
+    assert_eq!(people("사번,이름,이메일\n,홍길동,\n"), [["", "홍길동", ""]], "an employee is not taken for headings");
+}
+
+#[test]
+fn hidden_rows_are_left_out_and_counted() {
+    let mut book = Workbook::new();
+    book.add_worksheet().write(1, 0, "Read me").unwrap().set_row_hidden(1).unwrap();
+    let sheet = fill(book.add_worksheet().set_name("R&D").unwrap());
+    sheet.write_row(4, 0, ["00006", "Leaver", "#N/A"]).unwrap();
+    sheet.set_row_hidden(3).unwrap().set_row_hidden(4).unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    assert_eq!(people(&bytes), PEOPLE);
+    assert!(doubted(&bytes).starts_with("Hidden rows left out: 1, the first being row 5."));
+    let filtered = workbook(|sheet| {
+        sheet.set_row_hidden(1).unwrap().set_row_hidden(2).unwrap();
+    });
+    assert_eq!(flaw(filtered).cause, Cause::AllHidden);
+}
+
+#[test]
+fn names_that_a_guessed_encoding_may_have_spoilt_get_a_warning() {
+    for names in [["Jörg Weiss", "Renée Roy"], ["Björn Ek", "Io Marsh"], ["Émile Roy", "Io Marsh"]] {
+        let text = format!("id,name,email\n1,{},a@example.org\n2,{},b@example.org", names[0], names[1]);
+        let found = doubted(encoding_rs::MACINTOSH.encode(&text).0);
+        assert!(found.starts_with("Names whose letters may be misread") && found.contains("in row 2"), "{found}");
+        assert_eq!(doubted(text), "");
+    }
+    let korean = format!("{CLEAN}00500,김민수B,a@example.org\n00501,이솔(Sol Lee),b@example.org");
+    assert_eq!(doubted(encoding_rs::EUC_KR.encode(&korean).0), "");
 }
 
 #[test]
@@ -164,21 +262,19 @@ fn the_limits_on_rows_and_bytes_are_exact() {
 fn numbers_that_may_have_lost_their_zeros_get_a_warning() {
     let warning = |numbers: &[&str]| {
         let rows: String = numbers.iter().map(|number| format!("{number},a,{number}@example.org\n")).collect();
-        doubts(&read_roster(format!("id,name,email\n{rows}").as_bytes()).unwrap())
+        doubted(format!("id,name,email\n{rows}"))
     };
-    let found = warning(&["10417", "6", "417"]).unwrap();
-    assert!(found.message(Lang::English).contains("5 digits: 2, such as 6 in row 3"));
-    assert!(found.message(Lang::English).contains("should be 00006"));
+    let found = warning(&["10417", "6", "417"]);
+    assert!(found.contains("5 digits: 2, such as 6 in row 3") && found.contains("should be 00006"), "{found}");
+    assert_eq!(warning(&["00006", "006"]), "Rows 2 and 3 have the same number but for leading zeros.");
     for numbers in [&["00006", "10417"][..], &["A7", "10417"], &["006", "417", "2027001"]] {
-        assert_eq!(warning(numbers), None, "{numbers:?}");
+        assert_eq!(warning(numbers), "", "{numbers:?}");
     }
 }
 
 #[test]
 fn a_shared_address_and_one_without_a_dot_get_a_warning() {
-    let records = read_roster(format!("{CLEAN}00500,Lu,GIL@example.org\n00501,Io,io@example").as_bytes()).unwrap();
-    let found = doubts(&records).unwrap();
-    let message = found.message(Lang::English);
+    let message = doubted(format!("{CLEAN}00500,Lu,GIL\u{200B}＠example.org\n00501,Io,io@example"));
     assert!(message.starts_with("Rows 2 and 4 have the same") && message.contains("row 5, io@example,"), "{message}");
 }
 

@@ -78,6 +78,7 @@ const DAMAGE: &[(&str, &str, &str)] = &[
     ),
     ("INSERT INTO applications VALUES (1, 'b', 9, 0)", "DELETE FROM applications WHERE id = 9", "over capacity"),
     ("INSERT INTO waiters VALUES (1, 'a', 9)", "DELETE FROM waiters", "an employee twice"),
+    ("UPDATE accounts SET trainee = 'a'", "UPDATE accounts SET trainee = NULL", "the roster does not give it"),
 ];
 
 on_both! {

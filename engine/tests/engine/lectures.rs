@@ -120,7 +120,7 @@ on_both! {
 
     async fn an_export_keeps_korean_names_leading_zeros_and_what_looks_like_a_formula(site) {
         let (lecture, roster) = (site.talk(2, json!({})).await, "사번,이름,이메일\n00006,홍길동,a@example.org\n7,=1+1,b@example.org");
-        site.import_roster(&site.boss, roster.into()).await.unwrap();
+        site.import_roster(&site.boss, roster.into(), false).await.unwrap();
         enrol(site, lecture, &["00006", "7"]).await;
         let export = async |format| site.export_applicants(&site.boss, lecture, format, site.zone()).await.unwrap().bytes;
         let csv = String::from_utf8(export(Format::Csv).await).unwrap();

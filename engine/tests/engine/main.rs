@@ -5,6 +5,7 @@
 mod site;
 
 mod accounts;
+mod addresses;
 mod audit;
 mod cards;
 mod clocks;
@@ -17,6 +18,7 @@ mod on_sale;
 mod plans;
 mod queue;
 mod races;
+mod roster;
 mod schema;
 mod sections;
 mod simulation;

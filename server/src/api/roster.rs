@@ -3,8 +3,8 @@
 use axum::body::Body;
 use serde::{Deserialize, Serialize};
 use usher_domain::account::{Employee, Invited, RosterRow};
-use usher_domain::{AccountId, Text};
-use usher_engine::{ImportedRoster, RosterPreview};
+use usher_domain::{AccountId, Lang, Text};
+use usher_engine::{ImportedRoster, Lookalike, RosterPreview};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -18,7 +18,7 @@ pub fn routes() -> Routes {
         .routes(routes!(import_roster))
         .routes(routes!(preview_roster))
         .routes(routes!(list_employees))
-        .routes(routes!(edit_employee))
+        .routes(routes!(edit_employee, delete_employee))
         .routes(routes!(reissue_invitation))
 }
 
@@ -26,7 +26,9 @@ pub fn routes() -> Routes {
 #[serde(rename_all = "camelCase")]
 struct Imported {
     employees: Vec<Invited>,
-    /// Set when Excel seems to have dropped leading zeros.
+    /// How many rows were left out because the spreadsheet hides them.
+    hidden: usize,
+    /// What may be a slip, such as numbers that seem to have lost their leading zeros.
     warning: Option<String>,
 }
 
@@ -36,6 +38,9 @@ struct Preview {
     employees: Vec<FileRow>,
     added: usize,
     changed: usize,
+    hidden: usize,
+    /// While there are any, the import needs `?confirm=true`.
+    lookalikes: Vec<LookalikeRow>,
     warning: Option<String>,
 }
 
@@ -57,6 +62,14 @@ struct EmployeeRow {
     active: bool,
 }
 
+/// A new number that seems to be someone who is on the roster already.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct LookalikeRow {
+    row: FileRow,
+    known: EmployeeRow,
+}
+
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct EmployeeForm {
@@ -71,6 +84,33 @@ struct After {
     after: String,
 }
 
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+struct Confirm {
+    /// Import new numbers even if they seem to be people who are on the roster already.
+    confirm: bool,
+}
+
+impl From<&RosterRow> for FileRow {
+    fn from(row: &RosterRow) -> Self {
+        Self { trainee_id: row.trainee.clone(), name: row.name.clone(), email: row.email.clone() }
+    }
+}
+
+impl From<Employee> for EmployeeRow {
+    fn from(Employee { trainee, name, email, account, active, .. }: Employee) -> Self {
+        Self { trainee_id: trainee, name, email, user_id: account, active }
+    }
+}
+
+/// Each kind of doubt, with its first case.
+fn warning(preview: &RosterPreview, lang: Lang) -> Option<String> {
+    let lookalike = preview.lookalikes.first().map(Lookalike::fault);
+    let doubts: Vec<&str> = lookalike.iter().chain(&preview.doubts).map(|doubt| doubt.message(lang)).collect();
+    (!doubts.is_empty()).then(|| doubts.join(" "))
+}
+
 /// Asks the rule first, so that 20 MB is not taken from someone whom the engine will refuse.
 async fn upload(call: &mut Call, body: Body) -> Result<Vec<u8>, usher_domain::Refusal> {
     call.caller.lecture_organiser()?;
@@ -81,13 +121,15 @@ async fn upload(call: &mut Call, body: Body) -> Result<Vec<u8>, usher_domain::Re
 ///
 /// For organisers. The body is the file itself.
 #[utoipa::path(
-    post, path = "/api/v1/admin/roster", request_body(content = [u8], content_type = "application/octet-stream"),
+    post, path = "/api/v1/admin/roster", params(Confirm),
+    request_body(content = [u8], content_type = "application/octet-stream"),
     responses((status = 200, body = Imported))
 )]
 async fn import_roster(mut call: Call, body: Body) -> Reply {
     let file = upload(&mut call, body).await?;
-    let ImportedRoster { employees, warning } = call.engine.import_roster(&call.caller, file).await?;
-    call.ok(Imported { employees, warning: warning.map(|warning| warning.message(call.caller.lang).into()) })
+    let Confirm { confirm } = call.query()?;
+    let ImportedRoster { employees, preview } = call.engine.import_roster(&call.caller, file, confirm).await?;
+    call.ok(Imported { employees, hidden: preview.hidden, warning: warning(&preview, call.caller.lang) })
 }
 
 /// Check a roster, and import nothing.
@@ -101,10 +143,19 @@ async fn import_roster(mut call: Call, body: Body) -> Reply {
 )]
 async fn preview_roster(mut call: Call, body: Body) -> Reply {
     let file = upload(&mut call, body).await?;
-    let RosterPreview { rows, added, changed, warning } = call.engine.preview_roster(&call.caller, file).await?;
-    let row = |RosterRow { trainee, name, email }| FileRow { trainee_id: trainee, name, email };
-    let warning = warning.map(|warning| warning.message(call.caller.lang).into());
-    call.ok(Preview { employees: rows.into_iter().map(row).collect(), added, changed, warning })
+    let preview = call.engine.preview_roster(&call.caller, file).await?;
+    let warning = warning(&preview, call.caller.lang);
+    let RosterPreview { rows, added, changed, hidden, lookalikes, .. } = preview;
+    let pair = |Lookalike { row, known }| LookalikeRow { row: FileRow::from(&row), known: known.into() };
+    let lookalikes = lookalikes.into_iter().map(pair).collect();
+    call.ok(Preview {
+        employees: rows.iter().map(FileRow::from).collect(),
+        added,
+        changed,
+        hidden,
+        lookalikes,
+        warning,
+    })
 }
 
 /// Up to 100 employees, in order of number.
@@ -117,14 +168,7 @@ async fn preview_roster(mut call: Call, body: Body) -> Reply {
 async fn list_employees(call: Call) -> Reply {
     let (Search { q }, After { after }) = (call.query()?, call.query()?);
     let employees = call.engine.employees(&call.caller, &q, &after, EMPLOYEES_A_CALL).await?;
-    let row = |Employee { trainee, name, email, account, active, .. }| EmployeeRow {
-        trainee_id: trainee,
-        name,
-        email,
-        user_id: account,
-        active,
-    };
-    call.ok(employees.into_iter().map(row).collect::<Vec<_>>())
+    call.ok(employees.into_iter().map(EmployeeRow::from).collect::<Vec<_>>())
 }
 
 /// Deactivate a leaver, or take that back.
@@ -137,6 +181,14 @@ async fn list_employees(call: Call) -> Reply {
 async fn edit_employee(mut call: Call, Id(trainee): Id<String>, body: Body) -> Reply {
     let EmployeeForm { active } = call.read(body).await?;
     call.done(call.engine.set_employee_active(&call.caller, trainee.into(), active).await?)
+}
+
+/// Delete a row that was a mistake.
+///
+/// For organisers. Its invitations die and its account loses the number. Refused while it has a place at a coming lecture.
+#[utoipa::path(delete, path = "/api/v1/admin/employees/{traineeId}", responses((status = 204)))]
+async fn delete_employee(call: Call, Id(trainee): Id<String>) -> Reply {
+    call.done(call.engine.delete_employee(&call.caller, trainee.into()).await?)
 }
 
 /// Issue a new invitation.

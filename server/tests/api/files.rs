@@ -24,6 +24,25 @@ async fn a_preview_warns_of_lost_zeros_and_counts_changes_and_imports_nothing() 
 }
 
 #[tokio::test]
+async fn people_who_are_on_the_roster_are_added_again_only_when_confirmed_and_can_be_deleted() {
+    let server = Server::serve(&[]).await;
+    server.api("POST /admin/roster").body(ROSTER).reply().await.result();
+    let again = "사번,이름,이메일\n00006,Io,io@example.org\n";
+    let preview = server.api("POST /admin/roster/preview").body(again).reply().await.result();
+    let pair = &preview["lookalikes"][0];
+    assert_eq!([&pair["row"]["traineeId"], &pair["known"]["traineeId"]], ["00006", "6"]);
+    assert!(preview["warning"].as_str().unwrap().contains("00006"));
+    for route in ["POST /admin/roster", "POST /admin/roster?confirm=false"] {
+        assert!(server.api(route).body(again).reply().await.refusal().starts_with("400 INVALID_REQUEST file"));
+    }
+    server.api("POST /admin/roster?confirm=true").body(again).reply().await.result();
+    for status in [204, 404] {
+        assert_eq!(server.api("DELETE /admin/employees/00006").reply().await.status, status);
+    }
+    assert_eq!(server.api("GET /admin/employees").reply().await.result().as_array().unwrap().len(), 2);
+}
+
+#[tokio::test]
 async fn one_bad_row_is_named_and_nothing_is_imported() {
     let server = Server::serve(&[]).await;
     let reply =

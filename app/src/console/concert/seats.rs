@@ -109,7 +109,8 @@ fn before_row(section: &SectionRow, row: u32) -> u32 {
 async fn guest(visit: &Visit, typed: &str) -> Result<AccountId, Refusal> {
     let typed = input::text(typed, input::NAME_CHARS).map_err(|fault| fault.at("guest"))?;
     let found = visit.engine.search_people(&visit.caller, &typed).await?;
-    let by_email = found.iter().find(|person| person.email.as_deref() == Some(&typed.to_lowercase()));
+    let address = input::email(&typed).ok();
+    let by_email = found.iter().find(|person| address.is_some() && person.email == address);
     let person = by_email.or(found.iter().find(|person| person.external_id.as_ref() == Some(&typed)));
     let nobody = || {
         Fault::new(

@@ -103,6 +103,7 @@ fn wording(action: Action, lang: Lang) -> &'static str {
         Action::ReissueInvitation => ("초대 재발급", "Reissued an invitation"),
         Action::DeactivateEmployee => ("직원 비활성화", "Deactivated an employee"),
         Action::ActivateEmployee => ("직원 활성화", "Reactivated an employee"),
+        Action::DeleteEmployee => ("직원 삭제", "Deleted an employee"),
         Action::RevokeVouchers => ("상품권 사용 중지", "Revoked vouchers"),
         Action::IssueVouchers => ("상품권 발급", "Issued vouchers"),
     };

@@ -6,9 +6,10 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use leptos::prelude::*;
 use usher_domain::account::Invited;
-use usher_domain::{Code, Fault, Lang, Refusal};
-use usher_engine::MAX_UPLOAD_BYTES;
+use usher_domain::{Code, Fault, Lang, Refusal, Text, secret};
+use usher_engine::{ImportedRoster, Lookalike, MAX_UPLOAD_BYTES, RosterPreview};
 
+use super::roster::state;
 use crate::console::frame::frame;
 use crate::console::widgets::{all, card, heading, hint, over, row, table, text, titled};
 use crate::page::{Reply, Visit};
@@ -17,6 +18,13 @@ use crate::ui::action::submit;
 use crate::ui::{self, Form, Html, ToHtml, Tone};
 
 const LINKS_SHOWN: usize = 200;
+const LOOKALIKES_SHOWN: usize = 200;
+
+struct Upload {
+    file: Vec<u8>,
+    /// The [`fingerprint`] of the doubts that the organiser has seen and accepted.
+    accepted: Option<String>,
+}
 
 pub async fn show(visit: Visit) -> Reply {
     visit.caller.lecture_organiser()?;
@@ -40,33 +48,55 @@ pub async fn upload(visit: Visit, body: Multipart) -> Reply {
 }
 
 async fn import(visit: &Visit, body: Multipart) -> Result<Html, Refusal> {
-    let (file, warned) = receive(body).await?;
+    let Upload { file, accepted } = receive(body).await?;
     let preview = visit.engine.preview_roster(&visit.caller, file.clone()).await?;
-    if let Some(warning) = preview.warning.filter(|_| !warned) {
-        return Ok(second_look(&warning, &file, visit.lang));
+    let has_lookalikes = !preview.lookalikes.is_empty();
+    if (has_lookalikes || !preview.doubts.is_empty()) && accepted.as_deref() != Some(&fingerprint(&preview)) {
+        return Ok(second_look(&preview, &file, visit.lang));
     }
-    let employees = visit.engine.import_employees(&visit.caller, preview.rows).await?;
+    let ImportedRoster { employees, preview } = visit.engine.import_roster(&visit.caller, file, has_lookalikes).await?;
     let [total, added, changed] = [employees.len(), preview.added, preview.changed].map(|count| grouped(count as i64));
-    let summary = visit.lang.pick(
+    let mut summary = visit.lang.pick(
         format!("{total}명을 가져왔습니다. 새 직원 {added}명, 변경 {changed}명."),
         format!("Imported {total}: {added} new, {changed} changed."),
     );
+    if preview.hidden > 0 {
+        let hidden = grouped(preview.hidden as i64);
+        summary +=
+            &visit.lang.pick(format!(" 숨겨진 행 {hidden}개는 뺐습니다."), format!(" Hidden rows left out: {hidden}."));
+    }
     Ok(all([
         ui::notice(Tone::Good, &summary),
         invitations(visit, employees, preview.added + preview.changed == 0).await?,
     ]))
 }
 
-/// The file, and whether it is one that came back from the warning.
-async fn receive(mut body: Multipart) -> Result<(Vec<u8>, bool), Refusal> {
+/// Stands for the doubts, so that accepting some does not accept others that the roster has raised since.
+fn fingerprint(preview: &RosterPreview) -> Text {
+    let doubts = preview.lookalikes.iter().map(Lookalike::fault).chain(preview.doubts.iter().cloned());
+    secret::digest(doubts.map(|doubt| doubt.message(Lang::English).to_owned()).collect::<String>())
+}
+
+async fn receive(mut body: Multipart) -> Result<Upload, Refusal> {
     let unread = |error: axum::extract::multipart::MultipartError| match error.status() {
         StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge,
         _ => Code::InvalidRequest,
     };
-    let field = body.next_field().await.map_err(unread)?.ok_or_else(|| Fault::required().at("file"))?;
-    let warned = field.name() == Some("warned");
-    let bytes = field.bytes().await.map_err(unread)?;
-    Ok((if warned { BASE64_STANDARD.decode(bytes).or(Err(Code::InvalidRequest))? } else { bytes.into() }, warned))
+    let mut accepted = None;
+    while let Some(field) = body.next_field().await.map_err(unread)? {
+        let file = match field.name() {
+            Some("accepted") => {
+                accepted = Some(field.text().await.map_err(unread)?);
+                continue;
+            }
+            Some("encoded") => {
+                BASE64_STANDARD.decode(field.bytes().await.map_err(unread)?).or(Err(Code::InvalidRequest))?
+            }
+            _ => field.bytes().await.map_err(unread)?.into(),
+        };
+        return Ok(Upload { file, accepted });
+    }
+    Err(Fault::required().at("file"))
 }
 
 fn page(visit: &Visit, form: &Form, content: Html) -> Reply {
@@ -90,18 +120,45 @@ fn upload_form(form: &Form, lang: Lang) -> Html {
 }
 
 /// The file rides along in the page, so that it need not be chosen again and no node has to keep it.
-fn second_look(warning: &Fault, file: &[u8], lang: Lang) -> Html {
+fn second_look(preview: &RosterPreview, file: &[u8], lang: Lang) -> Html {
     let anyway = view! {
         <form method="post" enctype="multipart/form-data">
-            <input type="hidden" name="warned" value=BASE64_STANDARD.encode(file) />
+            <input type="hidden" name="accepted" value=fingerprint(preview).to_string() />
+            <input type="hidden" name="encoded" value=BASE64_STANDARD.encode(file) />
             {submit("import", lang.pick("맞습니다. 그대로 가져오기", "It is right: import it as it is"), "")}
         </form>
     };
-    let title = lang.pick("아직 가져오지 않았습니다", "Nothing is imported yet");
+    let doubts = preview.doubts.iter().map(|doubt| ui::notice(Tone::Warn, doubt.message(lang)));
+    let [added, changed] = [preview.added, preview.changed].map(|count| grouped(count as i64));
+    let effect = lang.pick(
+        format!(
+            "그대로 가져오면 새 직원 {added}명, 변경 {changed}명입니다. 고치려면 아래에서 파일을 다시 올려 주세요."
+        ),
+        format!("As it is, this file adds {added} and changes {changed}. To correct it, choose it again below."),
+    );
+    let parts = [all(lookalikes(&preview.lookalikes, lang)), all(doubts), hint(&effect), anyway.html()];
     all([
-        card(title, [ui::notice(Tone::Warn, warning.message(lang)), anyway.html()]),
+        card(lang.pick("아직 가져오지 않았습니다", "Nothing is imported yet"), parts),
         upload_form(&Form::new(lang), lang),
     ])
+}
+
+fn lookalikes(found: &[Lookalike], lang: Lang) -> Option<Html> {
+    if found.is_empty() {
+        return None;
+    }
+    let count = grouped(found.len() as i64);
+    let warning = lang.pick(
+        format!("이미 명부에 있는 듯한 새 사번이 {count}개 있습니다. 이메일이 같거나, 사번이 앞자리 0만 다릅니다. 그대로 가져오면 다른 직원으로 추가되고, 비활성화한 사람도 새로 초대됩니다."),
+        format!("New numbers that seem to be on the roster already: {count}. They have the same address, or the same number but for leading zeros. Importing adds and invites each as another person, even a leaver."),
+    );
+    let person = |number: &str, name: &str, email: &str| over(text(format!("{number} · {name}")), email);
+    let rows = found.iter().take(LOOKALIKES_SHOWN).map(|Lookalike { row, known }| {
+        let on_the_roster = person(&known.trainee, &known.name, known.email.as_deref().unwrap_or_default());
+        [person(&row.trainee, &row.name, &row.email), on_the_roster, state(known, lang)]
+    });
+    let headings = lang.pick(["파일", "명부", "상태"], ["In the file", "On the roster", "State"]);
+    Some(all([ui::notice(Tone::Warn, &warning), table(headings, rows, "")]))
 }
 
 /// Only digests of the links are stored, so their file is part of this page. A repeated import mails nobody, and is

@@ -1,4 +1,4 @@
-//! The employees on the roster: finding them, deactivating leavers and reissuing invitations.
+//! The employees on the roster: finding them, deactivating leavers, reissuing invitations and deleting mistakes.
 
 use leptos::prelude::*;
 use usher_domain::account::Employee;
@@ -33,12 +33,19 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
         }
         action @ ("activate" | "deactivate") => {
             visit.engine.set_employee_active(&visit.caller, who.clone(), action == "activate").await?;
-            let page =
-                with_query(PATH, &[("q", &visit.asked("q")), ("after", &visit.asked("after")), ("done", "saved")]);
-            redirect(format!("{page}#{}", anchor(&who)))
+            redirect(format!("{}#{}", same_page(&visit, "saved"), anchor(&who)))
         }
+        "delete" => match visit.engine.delete_employee(&visit.caller, who).await {
+            // Being gone already, after a second press or a colleague's, is what was asked for.
+            Err(refusal) if refusal.code != Code::ResourceNotFound => page(&visit, &form.refused(refusal)?, None).await,
+            _ => redirect(same_page(&visit, "employee-deleted")),
+        },
         _ => Err(Code::InvalidRequest.into()),
     }
+}
+
+fn same_page(visit: &Visit, done: &str) -> String {
+    with_query(PATH, &[("q", &visit.asked("q")), ("after", &visit.asked("after")), ("done", done)])
 }
 
 async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
@@ -66,14 +73,18 @@ fn anchor(trainee: &str) -> String {
     format!("employee-{}", &usher_domain::secret::digest(trainee)[..12])
 }
 
-fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
-    let key = ui::retry_key();
-    let button = |action, label, style| act(action, &[("who", &employee.trainee), ("key", &key)], label, style);
+pub(super) fn state(employee: &Employee, lang: Lang) -> Html {
     let (tone, korean, english) = match employee {
         Employee { active: false, .. } => (Tone::Plain, "비활성", "Deactivated"),
         Employee { account: None, .. } => (Tone::Info, "초대됨", "Invited"),
         _ => (Tone::Good, "가입함", "Joined"),
     };
+    ui::badge(tone, lang.pick(korean, english))
+}
+
+fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
+    let key = ui::retry_key();
+    let button = |action, label, style| act(action, &[("who", &employee.trainee), ("key", &key)], label, style);
     let reissue = confirm(
         lang.pick("초대 재발급", "Reissue"),
         lang.pick(
@@ -90,13 +101,21 @@ fn cells(employee: &Employee, lang: Lang) -> [Html; 4] {
         ),
         button("deactivate", lang.pick("사번 회수", "Take their number away"), "danger"),
     );
+    let delete = confirm(
+        lang.pick("삭제", "Delete"),
+        lang.pick(
+            "잘못 들어간 행에 씁니다. 초대 링크와 대기 순번이 사라지고, 연결된 계정은 이 사번을 잃습니다. 다음 파일에 있으면 다시 초대되니, 퇴사자는 비활성으로 두세요.",
+            "For a row that was a mistake. Its links and waitlist positions end, and its account loses the number. A later file that has it invites them again, so keep a leaver deactivated instead.",
+        ),
+        button("delete", lang.pick("명부에서 삭제", "Delete from the roster"), "danger"),
+    );
     let actions = match employee.active {
-        true => row([deactivate, reissue]),
-        false => button("activate", lang.pick("다시 활성화", "Reactivate"), "compact"),
+        true => row([deactivate, reissue, delete]),
+        false => row([button("activate", lang.pick("다시 활성화", "Reactivate"), "compact"), delete]),
     };
     let name = over(
         view! { <span id=anchor(&employee.trainee)>{&*employee.name}</span> }.html(),
         employee.email.as_deref().unwrap_or_default(),
     );
-    [name, text(&employee.trainee), ui::badge(tone, lang.pick(korean, english)), actions]
+    [name, text(&employee.trainee), state(employee, lang), actions]
 }

@@ -2,6 +2,7 @@
 //!
 //! The steps spell out their own columns and JSON, since the product's types move on and a migration must not.
 
+mod addresses;
 mod bulk;
 mod journal;
 
@@ -11,6 +12,8 @@ use super::{Dialect, migrate::run_script};
 use crate::Error;
 
 pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Result<(), Error> {
+    // First, as other steps read addresses.
+    addresses::run(connection).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/applications.sql")).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/heartbeat.sql")).await?;
     // Last, as other steps read the journal's old lines.

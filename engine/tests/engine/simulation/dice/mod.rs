@@ -240,7 +240,10 @@ fn takes_a_key(command: &Command) -> bool {
         Command::Account(command) => matches!(command, account::Command::SignOut | account::Command::SetLang { .. }),
         Command::Staff(command) => {
             use staff::Command::*;
-            matches!(command, SetRole { .. } | RevokeKey { .. } | SetEmployeeActive { .. } | IsRepeat)
+            matches!(
+                command,
+                SetRole { .. } | RevokeKey { .. } | SetEmployeeActive { .. } | DeleteEmployee { .. } | IsRepeat
+            )
         }
     }
 }

@@ -66,10 +66,11 @@ impl Dice {
             21..28 => SetRole { account: self.below(model.accounts.len()), role },
             28..35 => IssueKey { role },
             35..40 => RevokeKey { key: self.pick(&[1, 2, 3]) },
-            40..48 => ImportEmployees { number, email },
-            48..56 => ImportRoster { number, email },
-            56..63 => ReissueInvitation { number },
-            63..75 => SetEmployeeActive { number, active: self.chance(50) },
+            40..46 => ImportEmployees { number, email },
+            46..54 => ImportRoster { number, email, confirmed: self.chance(40) },
+            54..59 => DeleteEmployee { number },
+            59..65 => ReissueInvitation { number },
+            65..75 => SetEmployeeActive { number, active: self.chance(50) },
             75..88 => {
                 let password = (kind < 79).then(|| self.below(PASSWORDS));
                 AcceptInvitation { link: self.recent(model.links.len(), 6), password }

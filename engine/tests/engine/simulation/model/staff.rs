@@ -37,6 +37,10 @@ pub enum Command {
     ImportRoster {
         number: usize,
         email: usize,
+        confirmed: bool,
+    },
+    DeleteEmployee {
+        number: usize,
     },
     ReissueInvitation {
         number: usize,
@@ -92,9 +96,16 @@ impl Model {
                     self.credentials.iter_mut().find(|one| matches!(one.holder, Holder::Key(id, _) if id == key));
                 found.ok_or(NOT_FOUND)?.ends = self.now;
             }
-            Command::ImportEmployees { number, email } | Command::ImportRoster { number, email } => {
+            Command::ImportEmployees { number, email } => {
                 who.runs_lectures().map(|()| self.import_employee(number, email))?;
             }
+            Command::ImportRoster { number, email, confirmed } => {
+                who.runs_lectures()?;
+                let address_is_known = self.employees.values().any(|employee| employee.email == Some(email));
+                refuse_if(address_is_known && !self.employees.contains_key(&number) && !confirmed, INVALID)?;
+                self.import_employee(number, email);
+            }
+            Command::DeleteEmployee { number } => who.runs_lectures().and_then(|()| self.delete_employee(number))?,
             Command::ReissueInvitation { number } => {
                 who.runs_lectures()?;
                 let email = self.take_number_away(number)?.email;
@@ -158,6 +169,17 @@ impl Model {
             (true, false) => self.issue_link(Purpose::Invite(number)),
             (false, _) => {}
         }
+    }
+
+    fn delete_employee(&mut self, number: usize) -> Result<(), Code> {
+        refuse_if(!self.employees.contains_key(&number), NOT_FOUND)?;
+        let mut coming = self.lectures.iter().filter(|lecture| !lecture.called_off && self.now < lecture.starts);
+        refuse_if(coming.any(|lecture| lecture.enrolled.iter().any(|&(other, _)| other == number)), INVALID)?;
+        self.take_number_away(number)?;
+        self.employees.remove(&number);
+        self.end_links(Purpose::Invite(number));
+        self.leave_waitlists(number);
+        Ok(())
     }
 
     fn set_active(&mut self, number: usize, active: bool) -> Result<(), Code> {

@@ -73,10 +73,12 @@ impl Call<'_> {
                 let row = RosterRow { trainee: text(number), name: NAME.into(), email: address(email).into() };
                 self.keep_link(node.import_employees(caller, vec![row]).await?[0].invitation_url.as_deref());
             }
-            ImportRoster { number, email } => {
+            ImportRoster { number, email, confirmed } => {
                 let file = format!("사번,이름,이메일\n{number},{NAME},{}\n", address(email));
-                self.keep_link(node.import_roster(caller, file.into()).await?.employees[0].invitation_url.as_deref());
+                let imported = node.import_roster(caller, file.into(), confirmed).await?;
+                self.keep_link(imported.employees[0].invitation_url.as_deref());
             }
+            DeleteEmployee { number } => node.delete_employee(caller, text(number)).await?,
             ReissueInvitation { number } => {
                 self.keep_link(node.reissue_invitation(caller, text(number)).await?.invitation_url.as_deref());
             }
