@@ -98,7 +98,7 @@ pub struct Refusal {
     pub faults: Vec<(String, Fault)>,
     /// With `ALREADY_CHECKED_IN`, the time of the first entry.
     pub checked_in_at: Option<Instant>,
-    /// With `UNEXPECTED`, what went wrong. It is for the log, and never for the caller.
+    /// With `UNEXPECTED` or `BUSY`, what went wrong. It is for the log, and never for the caller.
     pub cause: Option<Text>,
 }
 

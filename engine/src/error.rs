@@ -76,6 +76,7 @@ impl Error {
     /// What an operator can do about a database that cannot be opened, where the message does not say.
     pub fn cure(&self) -> Option<&'static str> {
         const OWNER: &str = "run as a user who may write to the file and its folder";
+        const TLS: &str = "check the address's host name, sslmode and sslrootcert";
         Some(match self {
             Self::File { source, .. } => match source.kind() {
                 io::ErrorKind::AlreadyExists => "name a file that does not exist yet",
@@ -85,8 +86,10 @@ impl Error {
             Self::Database(sqlx::Error::Configuration(_)) => {
                 "write it as sqlite://FILE or postgres://USER:PASSWORD@HOST/NAME, and percent-encode the password"
             }
+            // A certificate that is refused comes as invalid data.
+            Self::Database(sqlx::Error::Io(error)) if error.kind() == io::ErrorKind::InvalidData => TLS,
             Self::Database(sqlx::Error::Io(_)) => "check that PostgreSQL is running, and its host and port",
-            Self::Database(sqlx::Error::Tls(_)) => "check the address's sslmode and sslrootcert",
+            Self::Database(sqlx::Error::Tls(_)) => TLS,
             // SQLite's codes are short numbers, and PostgreSQL's have five characters.
             Self::Database(sqlx::Error::Database(error)) => match &*error.code()? {
                 "8" | "14" | "1544" => OWNER,
@@ -152,6 +155,7 @@ impl From<Error> for Refusal {
         if !matches!(error, Error::Overloaded) {
             tracing::error!(%error, "the database failed");
         }
-        if error.is_permanent() { Self::unexpected(error) } else { Code::Busy.into() }
+        let code = if error.is_permanent() { Code::Unexpected } else { Code::Busy };
+        Self { cause: Some(error.to_string().into()), ..code.into() }
     }
 }

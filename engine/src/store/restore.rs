@@ -42,8 +42,7 @@ pub async fn restore(url: &str, backup: &Path) -> Result<Option<PathBuf>, Error>
 
 async fn checked_copy(backup: &Path, database: &Path) -> Result<PartialCopy, Error> {
     let checking = async {
-        let options = SqliteConnectOptions::new().filename(backup);
-        let mut connection = options.connect().await?;
+        let mut connection = options_for(backup).connect().await?;
         let found: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut connection).await?;
         connection.close().await?;
         if found != "ok" {
@@ -65,7 +64,7 @@ async fn require_unused(database: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let locking = async {
-        let options = SqliteConnectOptions::new().filename(database).locking_mode(SqliteLockingMode::Exclusive);
+        let options = options_for(database).locking_mode(SqliteLockingMode::Exclusive);
         let mut connection = options.busy_timeout(Duration::from_secs(1)).connect().await?;
         let locked = connection.execute("BEGIN EXCLUSIVE; ROLLBACK").await;
         connection.close().await.and(locked)
@@ -76,6 +75,10 @@ async fn require_unused(database: &Path) -> Result<(), Error> {
         Err(error) if !error.is_damage() => Err(error),
         _ => Ok(()),
     }
+}
+
+fn options_for(file: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(file).disable_statement_logging()
 }
 
 /// The copy gets the owner and mode of the file that it replaces. With none, root gives it to the folder's owner.

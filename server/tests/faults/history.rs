@@ -25,6 +25,9 @@ async fn a_node_that_slept_through_a_failover_reloads_before_it_decides() {
     let people = awake.api().people(0..30, Some(Api::PRICE)).await.unwrap();
     postgres.shell("pg_basebackup --checkpoint fast --no-sync --pgdata $PGHOST/copy").unwrap();
     buy(asleep.api(), show, &people, 21..23).await;
+    let live = format!("/admin/concerts/{}/live", show.id);
+    let sold = async |api: Api| api.organise("GET", &live, json!(null)).await.unwrap()["sold"].clone();
+    eventually("both nodes to know of them", async || sold(awake.api()).await == 2).await;
 
     asleep.signal("STOP").unwrap();
     postgres.control("stop --mode immediate").unwrap();
@@ -32,7 +35,7 @@ async fn a_node_that_slept_through_a_failover_reloads_before_it_decides() {
         "cd $PGHOST && cp data/postmaster.opts copy && chown -R --reference data copy && rm -r data && mv copy data";
     postgres.shell(swap).unwrap();
     postgres.control("restart 2>/dev/null").unwrap();
-    logged(&awake, "lacks changes").await;
+    eventually("the lost purchases to go", async || sold(awake.api()).await == 0).await;
     buy(awake.api(), show, &people, 1..11).await;
     asleep.signal("CONT").unwrap();
 
@@ -40,8 +43,7 @@ async fn a_node_that_slept_through_a_failover_reloads_before_it_decides() {
     let token = api.call(late.join(show)).await.unwrap()["token"].as_str().unwrap().to_owned();
     assert!(api.call(late.hold(&token, show, 1)).await.unwrap_err().to_string().contains("SEAT_TAKEN"));
     buy(api, show, &people, 21..22).await;
-    let live = api.organise("GET", &format!("/admin/concerts/{}/live", show.id), json!(null)).await.unwrap();
-    assert_eq!(live["sold"], 11);
+    assert_eq!(sold(api).await, 11);
     logged(&asleep, "lacks changes").await;
     asleep.run(&["audit"]).await.unwrap();
 }

@@ -90,3 +90,16 @@ async fn a_node_whose_clock_is_ten_minutes_fast_moves_no_deadline() {
     let shop = Shop::open(&[sound.port, fast.port]).await;
     shop.reconcile(&fast, &shop.sell_through(async {}).await).await;
 }
+
+#[tokio::test]
+async fn with_verify_full_a_node_takes_only_the_certificate_that_it_was_told_of() {
+    let mut postgres = Postgres::start().unwrap();
+    let certify = "cd $PGHOST/data && openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt \
+        -subj /CN=db -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE 2>/dev/null \
+        && chown --reference . server.* && echo 'ssl = on' >> postgresql.conf && echo $PWD/server.crt";
+    let certificate = postgres.shell(certify).unwrap();
+    postgres.control("restart").unwrap();
+    let refusal = node(&format!("{}?sslmode=verify-full", postgres.url)).start().await.unwrap_err().to_string();
+    assert!(refusal.contains("certificate") && refusal.contains("sslrootcert"), "{refusal}");
+    started(&format!("{}?sslmode=verify-full&sslrootcert={certificate}", postgres.url)).await;
+}
