@@ -15,6 +15,7 @@ pub mod journal;
 pub mod lecture;
 pub mod mail;
 pub mod queue;
+pub mod search;
 pub mod seating;
 pub mod secret;
 pub mod state;

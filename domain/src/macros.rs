@@ -47,14 +47,14 @@ macro_rules! row {
     ($(
         $(#[$meta:meta])*
         $name:ident in $table:literal ($($key:ident: $key_type:ty),+) {
-            $($(#[$field_meta:meta])* $field:ident: $type:ty,)+
+            $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
         }
     )+) => {$(
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
         pub struct $name {
             $(pub $key: $key_type,)+
-            $($(#[$field_meta])* pub $field: $type,)+
+            $($(#[$field_meta])* pub $field: $type,)*
         }
 
         impl serde::Serialize for $name {
@@ -62,7 +62,7 @@ macro_rules! row {
                 use serde::ser::SerializeTuple;
                 let mut row = serializer.serialize_tuple(<Self as $crate::state::Row>::SCHEMA.columns.len())?;
                 $(row.serialize_element(&self.$key)?;)+
-                $(row.serialize_element(&self.$field)?;)+
+                $(row.serialize_element(&self.$field)?;)*
                 row.end()
             }
         }
@@ -76,7 +76,7 @@ macro_rules! row {
                 key_len: [$(stringify!($key)),+].len(),
                 columns: &[
                     $((stringify!($key), <$key_type as $crate::state::Column>::KIND),)+
-                    $((stringify!($field), <$type as $crate::state::Column>::KIND),)+
+                    $((stringify!($field), <$type as $crate::state::Column>::KIND),)*
                 ],
             };
 

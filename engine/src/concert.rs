@@ -27,7 +27,7 @@ impl Engine {
     pub async fn edit_date(&self, caller: &Caller, id: DateId, form: DateForm) -> Outcome<()> {
         caller.organiser()?;
         let used = match form.starts_at {
-            Some(_) => self.store.select::<Ticket>(USED_TICKETS, &[Int(id.0)]).await?,
+            Some(_) => self.store.console().select::<Ticket>(USED_TICKETS, &[Int(id.0)]).await?,
             None => Vec::new(),
         };
         let used: Vec<_> = used.iter().map(|ticket| ticket.id).collect();

@@ -20,7 +20,7 @@ impl Engine {
         caller.organiser()?;
         let paging = query.check()?;
         let params = [Int(paging.before), Int(paging.rows_to_read() as i64)];
-        let deeds = self.store.select::<Deed>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
+        let deeds = self.store.console().select::<Deed>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
         let people: Vec<AccountId> =
             deeds.iter().flat_map(|deed| [deed.actor.parse().ok(), deed.target.account()]).flatten().collect();
         let (accounts, views) = (self.store.index::<Account>(people).await?, self.views());

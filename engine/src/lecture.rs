@@ -136,7 +136,8 @@ impl Engine {
     pub async fn applicants(&self, caller: &Caller, id: LectureId) -> Outcome<Vec<(Application, Option<Employee>)>> {
         caller.lecture_organiser()?;
         self.look(|views| views.shelf.get(id).map(drop).ok_or(Code::ResourceNotFound)).await?;
-        let applications = self.store.select::<Application>("WHERE lecture = $1 ORDER BY id", &[Int(id.0)]).await?;
+        let applications =
+            self.store.console().select::<Application>("WHERE lecture = $1 ORDER BY id", &[Int(id.0)]).await?;
         let numbers: Vec<Text> = applications.iter().map(|application| application.trainee.clone()).collect();
         let mut employees = self.store.index::<Employee>(numbers).await?;
         let with_employee = |application: Application| {

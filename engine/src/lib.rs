@@ -21,6 +21,7 @@ mod node;
 mod queue;
 mod roster;
 mod scheduler;
+mod search;
 mod seating;
 mod sheet;
 mod store;

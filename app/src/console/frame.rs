@@ -55,6 +55,11 @@ const DONE: &[(&str, &str, &str)] = &[
     ("withdrawn", "출금을 기록했습니다.", "The withdrawal is recorded."),
     ("erased", "개인정보를 삭제했습니다.", "The personal data is erased."),
     ("revoked", "키를 폐기했습니다.", "The key is revoked."),
+    (
+        "keys-revoked",
+        "권한을 바꾸고 이 사람의 API 키를 폐기했습니다.",
+        "The role is changed, and their API keys are revoked.",
+    ),
     ("vouchers-revoked", "남은 상품권의 사용을 중지했습니다.", "The unused codes are revoked."),
     ("mail-retried", "곧 다시 보냅니다.", "They are being tried again."),
     ("called-off", "강연을 취소했습니다.", "The lecture is called off."),

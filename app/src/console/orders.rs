@@ -2,6 +2,7 @@
 
 use axum::extract::Path;
 use leptos::prelude::*;
+use usher_domain::search::booking_number;
 use usher_domain::seating::Place;
 use usher_domain::ticket::{Order, OrderStatus, TicketRow};
 use usher_domain::{Code, Lang, Refusal, ReservationId, TicketId};
@@ -29,9 +30,7 @@ pub async fn list(visit: Visit) -> Reply {
         rows.push([order, over(buyer, sold.email.as_deref().unwrap_or_default()), event, amount, state]);
     }
     // Buyers quote the number on their receipt. The same digits may be part of an address, so that search stays.
-    let words = visit.asked("q").to_lowercase();
-    let number = words.trim().trim_start_matches("order").trim_start_matches("주문");
-    if let Ok(id) = number.trim().trim_start_matches('#').parse()
+    if let Some(id) = booking_number(&visit.asked("q"))
         && let Ok(order) = visit.engine.order(&visit.caller, id).await
         && found.is_first
         && found.contents.iter().all(|sold| sold.order.key != id)

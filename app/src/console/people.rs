@@ -4,6 +4,7 @@ use axum::extract::Path;
 use usher_domain::account::{Profile, is_erased};
 use usher_domain::wallet::{CreditForm, LedgerRow};
 use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
+use usher_engine::KeyRow;
 
 use super::draft::{is_repeat, once, sent_by};
 use super::frame::{REPEATED, frame};
@@ -48,7 +49,7 @@ pub async fn change(visit: Visit, Path(id): Path<AccountId>, form: Form) -> Repl
     caller.organiser()?;
     let outcome = match form.text("do") {
         "erase" => engine.erase(caller, id).await.map(|()| "erased"),
-        "role" => engine.set_role(caller, id, staff::role_in(&form)?).await.map(|()| "saved"),
+        "role" => staff::set_role(&visit, id, &form).await,
         "reset" if is_repeat(&visit, &form).await? => Ok(REPEATED),
         "reset" => {
             let email = engine.profile(caller, id).await?.email.ok_or(Code::InvalidRequest)?;
@@ -85,6 +86,7 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
     caller.organiser()?;
     let person = engine.profile(caller, id).await?;
     let bought = engine.orders(caller, id, true, PageQuery::of(ORDERS_SHOWN)).await?;
+    let keys = engine.api_keys(caller).await?;
     let ledger = engine.ledger(caller, id, paging(visit)).await?;
 
     let rows = bought.contents.iter().map(|order| orders::cells(order, lang)).collect::<Result<Vec<_>, _>>()?;
@@ -102,7 +104,7 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
         all((!is_erased(&person.name) || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
         titled(lang.pick("주문", "Orders"), [bought]),
         titled(lang.pick("거래 내역", "Ledger"), [lines, all(ui::pager(visit, &ledger))]),
-        all((!is_erased(&person.name)).then(|| account(visit, &person))),
+        all((!is_erased(&person.name)).then(|| account(visit, &person, &keys))),
     ];
     frame(visit, title, form, all(content))
 }
@@ -134,7 +136,7 @@ fn wallet(person: &Profile, form: &Form, lang: Lang) -> Html {
     card(&format!("{} {}", lang.pick("잔액", "Balance"), ui::won(person.balance, lang)), [money])
 }
 
-fn account(visit: &Visit, person: &Profile) -> Html {
+fn account(visit: &Visit, person: &Profile, keys: &[KeyRow]) -> Html {
     let lang = visit.lang;
     let reset = lang.pick("비밀번호 재설정 링크 발급", "Issue a password reset link");
     let erase = confirm(
@@ -147,7 +149,7 @@ fn account(visit: &Visit, person: &Profile) -> Html {
     );
     let reset = person.email.as_ref().map(|_| act("reset", &[("key", &ui::retry_key())], reset, "compact"));
     let role = over(
-        staff::role_control(visit, person),
+        staff::role_control(visit, person, keys),
         lang.pick(
             "누구나 남의 이메일로 가입할 수 있습니다. 본인의 계정이 확실할 때만 권한을 주세요.",
             "Anyone can sign up under another's address. Give a role only if you know whose account this is.",

@@ -1,8 +1,9 @@
 //! Who is on the staff, and in which role.
 
 use leptos::prelude::*;
-use usher_domain::account::{Profile, StaffForm};
-use usher_domain::{Code, Fault, Lang, Refusal, Role, input};
+use usher_domain::account::{Profile, RoleForm, StaffForm};
+use usher_domain::{AccountId, Code, Fault, Lang, Refusal, Role, input};
+use usher_engine::KeyRow;
 
 use super::draft::{is_repeat, sent_by};
 use super::frame::{REPEATED, frame};
@@ -53,9 +54,10 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
             let (email, name) = (form.text("email").to_owned(), form.text("name").to_owned());
             engine.add_staff(caller, StaffForm { email, name, role }).await
         }
-        _ => {
-            engine.set_role(caller, form.text("who").parse().or(Err(Code::InvalidRequest))?, role).await.map(|()| None)
-        }
+        _ => match set_role(&visit, form.text("who").parse().or(Err(Code::InvalidRequest))?, &form).await {
+            Ok(what) => return done("/admin/staff", what),
+            Err(refusal) => Err(refusal),
+        },
     };
     match outcome {
         Ok(None) => done("/admin/staff", "saved"),
@@ -72,6 +74,27 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     }
 }
 
+/// Applies a [`role_control`], and names what was done.
+pub async fn set_role(visit: &Visit, id: AccountId, form: &Form) -> Result<&'static str, Refusal> {
+    let (engine, caller, role) = (&visit.engine, &visit.caller, role_in(form)?);
+    let (person, keys) = (engine.profile(caller, id).await?, engine.api_keys(caller).await?);
+    let at_stake = if role < person.role { issued_by(&person, &keys) } else { Vec::new() };
+    if at_stake.iter().any(|key| !form.all("offered").any(|offered| offered == key.id.to_string())) {
+        let fault = Fault::new(
+            "그사이 이 사람이 API 키를 발급했습니다. 키를 확인한 뒤 권한을 다시 바꿔 주세요.",
+            "They have issued an API key since you opened this page. Look at their keys, then change the role again.",
+        );
+        return Err(fault.at("keys"));
+    }
+    let revoke_keys = form.has("revokeKeys") && !at_stake.is_empty();
+    engine.set_role(caller, id, RoleForm { role, revoke_keys }).await?;
+    Ok(if revoke_keys { "keys-revoked" } else { "saved" })
+}
+
+fn issued_by<'a>(person: &Profile, keys: &'a [KeyRow]) -> Vec<&'a KeyRow> {
+    keys.iter().filter(|key| key.issuer.as_ref().is_some_and(|issuer| issuer.user_id == person.user_id)).collect()
+}
+
 /// Adding them again would give them whatever role the form happens to show.
 async fn is_on_the_staff(visit: &Visit, typed: &str) -> Result<bool, Refusal> {
     let Ok(email) = input::email(typed) else { return Ok(false) };
@@ -80,10 +103,11 @@ async fn is_on_the_staff(visit: &Visit, typed: &str) -> Result<bool, Refusal> {
 
 async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
     let (lang, staff) = (visit.lang, visit.engine.staff(&visit.caller).await?);
+    let keys = visit.engine.api_keys(&visit.caller).await?;
     let title = lang.pick("운영진", "Staff");
     let rows = staff.iter().map(|person| {
         let name = people::link_to(person.user_id, &person.name, lang);
-        [over(name, person.email.as_deref().unwrap_or_default()), role_control(visit, person)]
+        [over(name, person.email.as_deref().unwrap_or_default()), role_control(visit, person, &keys)]
     });
     let typed = sent_by(form, &["add"]).unwrap_or(Form::new(lang));
     let add = post([
@@ -116,7 +140,8 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
     frame(visit, title, form, all(content))
 }
 
-pub fn role_control(visit: &Visit, person: &Profile) -> Html {
+/// `keys` are all those in force.
+pub fn role_control(visit: &Visit, person: &Profile, keys: &[KeyRow]) -> Html {
     let lang = visit.lang;
     if visit.caller.account() == Ok(person.user_id) {
         return view! { <span>{role_name(person.role, lang)} {lang.pick(" (나)", " (you)")}</span> }.html();
@@ -125,11 +150,27 @@ pub fn role_control(visit: &Visit, person: &Profile) -> Html {
         view! { <option value=value selected=role == person.role>{role_name(role, lang)}</option> }.html()
     });
     view! {
-        <form method="post" class="row">
+        <form method="post" class="stack tight">
             <input type="hidden" name="who" value=person.user_id.to_string() />
-            <select class="fitted" name="role" aria-label=format!("{}: {}", person.name, lang.pick("권한", "role"))>{all(options)}</select>
-            {submit("role", lang.pick("변경", "Change"), "compact")}
+            <div class="row">
+                <select class="fitted" name="role" aria-label=format!("{}: {}", person.name, lang.pick("권한", "role"))>{all(options)}</select>
+                {submit("role", lang.pick("변경", "Change"), "compact")}
+            </div>
+            {offer_to_revoke(&issued_by(person, keys), lang).filter(|_| person.role != Role::Member)}
         </form>
     }
     .html()
+}
+
+fn offer_to_revoke(keys: &[&KeyRow], lang: Lang) -> Option<Html> {
+    let names = keys.iter().map(|key| &*key.name).collect::<Vec<_>>().join(", ");
+    let offer = lang.pick(
+        format!("권한을 낮추면 이 사람이 발급한 API 키도 폐기: {names}"),
+        format!("On lowering the role, revoke the API keys that they issued: {names}"),
+    );
+    let offered =
+        all(keys.iter().map(|key| view! { <input type="hidden" name="offered" value=key.id.to_string() /> }.html()));
+    let tick =
+        view! { {offered} <label class="check"><input type="checkbox" name="revokeKeys" checked /> {offer}</label> };
+    (!keys.is_empty()).then(|| tick.html())
 }

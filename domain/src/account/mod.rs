@@ -16,7 +16,7 @@ pub use member::{SignInForm, SignUpForm, SignedIn, erase, set_lang, sign_in, sig
 pub use roster::{
     Employee, Invited, RosterRow, accept_invitation, delete_employee, import_roster, reissue_invitation, set_active,
 };
-pub use staff::{ApiKey, IssuedKey, KeyForm, StaffForm, add_staff, issue_key, revoke_key, set_role, set_up};
+pub use staff::{ApiKey, IssuedKey, KeyForm, RoleForm, StaffForm, add_staff, issue_key, revoke_key, set_role, set_up};
 
 use rand::Rng;
 
@@ -61,7 +61,7 @@ impl Handle {
         format!("email:{email}").into()
     }
 
-    fn of_external_id(id: &str) -> Text {
+    pub fn of_external_id(id: &str) -> Text {
         format!("external:{id}").into()
     }
 }
@@ -87,13 +87,14 @@ impl Account {
         Ok(())
     }
 
-    /// Makes an account's wallet. The caller fills in the account and inserts it.
+    /// Makes an account and its wallet, which the caller fills in and stores. Its id differs each time that the batch
+    /// is decided, so it is inserted here, to be known as new and never looked for in the database.
     fn open(world: &mut World, name: Text, lang: Lang) -> Self {
         let mut random = [0; 10];
         world.rng.fill_bytes(&mut random);
         let id = AccountId(uuid::Builder::from_unix_timestamp_millis(world.now.0 as u64, &random).into_uuid());
         world.insert(Wallet { account: id, balance: Won::ZERO, card: Won::ZERO });
-        Self {
+        let account = Self {
             id,
             name,
             email: None,
@@ -105,7 +106,9 @@ impl Account {
             lang,
             epoch: 0,
             created_at: world.now,
-        }
+        };
+        world.insert(account.clone());
+        account
     }
 
     /// As [`Account::open`], claiming an address.

@@ -2,7 +2,7 @@
 
 use super::{Account, Link, Purpose, SignUpForm, SignedIn};
 use crate::{
-    AccountId, Caller, Code, Decision, Fault, Instant, KeyId, Role, Text, World,
+    AccountId, Caller, Code, Decision, Fault, Instant, KeyId, Principal, Role, Text, World,
     input::{self, Checks},
     journal::{self, Action, Target},
     mail::Topic,
@@ -18,6 +18,8 @@ row! {
         digest: Text,
         created_at: Instant,
         revoked: bool,
+        /// Who issued it, or issued the key that did. `None` if that goes back to the operator's own key.
+        issuer: Option<AccountId>,
     }
 }
 
@@ -35,10 +37,24 @@ form! {
 }
 
 wire! {
+    #[derive(Copy)]
+    pub struct RoleForm {
+        pub role: Role,
+        /// Also revokes every API key that the account issued, and every key that those issued.
+        #[serde(default)]
+        pub revoke_keys: bool,
+    }
+
     /// The only time that the key is shown.
     pub struct IssuedKey {
         pub key_id: KeyId,
         pub api_key: String,
+    }
+}
+
+impl From<Role> for RoleForm {
+    fn from(role: Role) -> Self {
+        Self { role, revoke_keys: false }
     }
 }
 
@@ -81,10 +97,17 @@ pub fn add_staff(world: &mut World, caller: &Caller, form: &StaffForm) -> Decisi
     Ok(link)
 }
 
-pub fn set_role(world: &mut World, caller: &Caller, id: AccountId, role: Role) -> Decision<()> {
+pub fn set_role(world: &mut World, caller: &Caller, id: AccountId, form: RoleForm) -> Decision<()> {
     caller.organiser()?;
     let account = world.require(&id)?;
-    change_role(world, caller, account, role)
+    change_role(world, caller, account, form.role)?;
+    if form.revoke_keys {
+        // By number, since the views lack a key that was issued in this batch.
+        let numbers = (1..=world.last(Sequence::Key)).map(KeyId);
+        let keys = world.get_all::<ApiKey>(numbers)?.into_iter().flatten();
+        keys.filter(|key| key.issuer == Some(id) && !key.revoked).for_each(|key| revoke(world, caller, key));
+    }
+    Ok(())
 }
 
 pub fn issue_key(world: &mut World, caller: &Caller, form: &KeyForm) -> Decision<IssuedKey> {
@@ -94,20 +117,39 @@ pub fn issue_key(world: &mut World, caller: &Caller, form: &KeyForm) -> Decision
     checks.take("role", staff_role(form.role));
     checks.finish()?;
 
+    let issuer = acting_organiser(world, caller)?;
     let id = KeyId(world.next(Sequence::Key));
     let api_key = format!("k{id}.{}", secret::generate(world.rng));
     journal::record(world, caller, Action::IssueKey, Target::named(&name));
     let digest = secret::digest(&api_key);
-    world.insert(ApiKey { id, name, role: form.role, digest, created_at: world.now, revoked: false });
+    world.insert(ApiKey { id, name, role: form.role, digest, created_at: world.now, revoked: false, issuer });
     Ok(IssuedKey { key_id: id, api_key })
 }
 
 pub fn revoke_key(world: &mut World, caller: &Caller, id: KeyId) -> Decision<()> {
     caller.organiser()?;
     let key = world.require::<ApiKey>(&id)?;
+    revoke(world, caller, key);
+    Ok(())
+}
+
+fn revoke(world: &mut World, caller: &Caller, key: ApiKey) {
     journal::record(world, caller, Action::RevokeKey, Target::named(&key.name));
     world.put(ApiKey { revoked: true, ..key });
-    Ok(())
+}
+
+/// The person behind a caller who gives or takes access. Their credential was read before the batch, in which two
+/// organisers might demote each other, or one might issue a key just after being removed.
+fn acting_organiser(world: &mut World, caller: &Caller) -> Decision<Option<AccountId>> {
+    match caller.known()?.principal {
+        Principal::Account(id, _) if world.require::<Account>(&id)?.role == Role::Organiser => Ok(Some(id)),
+        Principal::Account(..) => Err(Code::Forbidden.into()),
+        // The operator's own key has no row.
+        Principal::Key(id) => match world.get::<ApiKey>(&id)? {
+            Some(key) if key.revoked => Err(Code::Unauthenticated.into()),
+            key => Ok(key.and_then(|key| key.issuer)),
+        },
+    }
 }
 
 /// Nobody changes their own role, so a site always keeps an organiser.
@@ -117,12 +159,7 @@ fn change_role(world: &mut World, caller: &Caller, account: Account, role: Role)
             .at("role")
             .into());
     }
-    // The caller's role was read before the batch, in which two organisers might demote each other.
-    if let Ok(own) = caller.account()
-        && world.require::<Account>(&own)?.role != Role::Organiser
-    {
-        return Err(Code::Forbidden.into());
-    }
+    acting_organiser(world, caller)?;
     journal::record(world, caller, Action::SetRole, Target::Role { account: account.id, role });
     appoint(world, account, role);
     Ok(())

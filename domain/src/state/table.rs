@@ -47,7 +47,12 @@ impl<R: Row> Table<R> {
         self.set(row.key(), Some(row));
     }
 
-    fn is_new(&self, key: &R::Key) -> bool {
+    /// The row as the batch found it, if it was loaded.
+    pub(crate) fn stored(&self, key: &R::Key) -> Option<&R> {
+        self.stored.get(key)?.as_ref()
+    }
+
+    pub(crate) fn is_new(&self, key: &R::Key) -> bool {
         matches!(self.stored.get(key), Some(None))
     }
 }

@@ -6,7 +6,9 @@ use foldhash::HashMap;
 use rand::rngs::StdRng;
 
 use super::{Counter, Kept, Sequence, Tables, Views};
-use crate::{AccountId, Code, ConcertId, Instant, Refusal, Site, Today, Uptime, Zones, heartbeat::Heartbeat, queue};
+use crate::{
+    AccountId, Code, ConcertId, Instant, Refusal, Site, Today, Uptime, Zones, heartbeat::Heartbeat, queue, search,
+};
 
 /// Why a rule gave no result.
 #[derive(Debug)]
@@ -66,12 +68,14 @@ impl<'a> World<'a> {
         decision
     }
 
-    /// Ends the batch by settling each line that it touched, once.
+    /// Ends the batch by settling each line that it touched, once, and indexing the people that it wrote.
     pub fn finish(mut self) {
         for concert in std::mem::take(&mut self.unsettled) {
             // Settling refuses only a concert that does not exist, and then there is nothing to do.
             let _ = self.attempt(|world| queue::settle(world, concert));
         }
+        // This stops only for rows that are not loaded, and then the batch is decided again.
+        let _ = self.attempt(search::update);
     }
 
     /// Has the concert's line settled when the batch ends.

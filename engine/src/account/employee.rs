@@ -5,28 +5,15 @@ use std::{collections::HashMap, net::IpAddr};
 use usher_domain::{
     Caller, Code, Text,
     account::{self, Employee, Invited, Purpose, RosterRow, SignedIn},
-    input,
 };
 
-use crate::{
-    Engine, Outcome,
-    store::Param::{Int, Str},
-};
+use crate::{Engine, Outcome};
 
 impl Engine {
     /// Takes rows that are known to be right, and compares them with nothing.
     pub async fn import_employees(&self, caller: &Caller, rows: Vec<RosterRow>) -> Outcome<Vec<Invited>> {
         caller.lecture_organiser()?;
         self.mint(caller, move |world, caller| account::import_roster(world, caller, &rows)).await
-    }
-
-    /// Up to `most` employees whose number comes after `after`, and whose number, name or address has these words.
-    pub async fn employees(&self, caller: &Caller, words: &str, after: &str, most: u32) -> Outcome<Vec<Employee>> {
-        caller.lecture_organiser()?;
-        let search = self.store.dialect.search(input::email(words).as_deref().unwrap_or(words));
-        let named = search.within(&["trainee", "name", "email"], "$2");
-        let params = [Str(&after.replace('\0', "")), Str(&search.pattern), Int(most.into())];
-        Ok(self.store.select(&format!("WHERE trainee > $1 AND {named} ORDER BY trainee LIMIT $3"), &params).await?)
     }
 
     /// Those of these numbers that the roster knows.

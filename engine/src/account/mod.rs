@@ -3,6 +3,7 @@
 mod credential;
 mod employee;
 mod password;
+mod search;
 mod staff;
 
 use std::net::IpAddr;
@@ -10,7 +11,6 @@ use std::net::IpAddr;
 pub(crate) use credential::Credentials;
 pub(crate) use password::Hasher;
 pub use staff::KeyRow;
-pub(crate) use staff::NAMES;
 use usher_domain::{
     AccountId, Caller, Code, Fault, Text,
     account::{
@@ -135,7 +135,7 @@ impl Engine {
     }
 
     /// The likeliest first. There are several only where format 1 stored one address in several spellings.
-    async fn accounts_at(&self, typed: &TypedAddress) -> Outcome<Vec<Account>> {
+    pub(crate) async fn accounts_at(&self, typed: &TypedAddress) -> Outcome<Vec<Account>> {
         let names = typed.handles();
         let mut handles = self.store.index::<Handle>(names.clone()).await?;
         let ids = Handle::accounts(names.iter().filter_map(|name| handles.remove(name)));

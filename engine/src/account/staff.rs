@@ -2,15 +2,11 @@
 
 use usher_domain::{
     AccountId, Caller, Instant, KeyId, Role, Text,
-    account::{self, Account, AccountsForm, ImportedAccount, IssuedKey, KeyForm, Profile, StaffForm},
+    account::{self, Account, AccountsForm, ApiKey, ImportedAccount, IssuedKey, KeyForm, Profile, RoleForm, StaffForm},
     wallet::Wallet,
 };
 
-use crate::{Engine, Outcome, store::Param::Str};
-
-/// The columns by which an account is found.
-pub(crate) const NAMES: &[&str] = &["name", "email", "external_id"];
-const PEOPLE_FOUND: usize = 50;
+use crate::{Engine, Outcome};
 
 #[derive(Clone, Debug)]
 pub struct KeyRow {
@@ -18,6 +14,8 @@ pub struct KeyRow {
     pub name: Text,
     pub role: Role,
     pub created_at: Instant,
+    /// `None` if it goes back to the operator's own key.
+    pub issuer: Option<Profile>,
 }
 
 impl Engine {
@@ -26,25 +24,9 @@ impl Engine {
         self.mint(caller, move |world, caller| account::import(world, caller, &form)).await
     }
 
-    /// The newest 50 people whose name, address or external id has these words. A whole address or id finds just its owner.
-    pub async fn search_people(&self, caller: &Caller, words: &str) -> Outcome<Vec<Profile>> {
-        caller.organiser()?;
-        let exact = match (words.trim().parse(), usher_domain::input::email(words)) {
-            (Ok(id), _) => self.store.get::<Account>(id).await?,
-            (_, Ok(email)) => self.account_with_email(&email).await?,
-            _ => None,
-        };
-        if let Some(account) = exact {
-            return self.profiles(vec![account]).await;
-        }
-        let search = self.store.dialect.search(words);
-        let newest = format!("WHERE {} ORDER BY t.id DESC LIMIT {PEOPLE_FOUND}", search.within(NAMES, "$1"));
-        self.profiles(self.store.select(&newest, &[Str(&search.pattern)]).await?).await
-    }
-
     pub async fn staff(&self, caller: &Caller) -> Outcome<Vec<Profile>> {
         caller.organiser()?;
-        self.profiles(self.store.select("WHERE role <> 'MEMBER' ORDER BY role DESC, name", &[]).await?).await
+        self.profiles(self.store.console().select("WHERE role <> 'MEMBER' ORDER BY role DESC, name", &[]).await?).await
     }
 
     /// Gives the link with which the person sets their password, if they need one.
@@ -53,17 +35,22 @@ impl Engine {
         self.mint(caller, move |world, caller| account::add_staff(world, caller, &form)).await
     }
 
-    pub async fn set_role(&self, caller: &Caller, id: AccountId, role: Role) -> Outcome<()> {
-        self.write(caller, move |world, caller| account::set_role(world, caller, id, role)).await
+    pub async fn set_role(&self, caller: &Caller, id: AccountId, form: impl Into<RoleForm>) -> Outcome<()> {
+        let form = form.into();
+        self.write(caller, move |world, caller| account::set_role(world, caller, id, form)).await
     }
 
-    pub fn api_keys(&self, caller: &Caller) -> Outcome<Vec<KeyRow>> {
+    /// The keys in force, newest first.
+    pub async fn api_keys(&self, caller: &Caller) -> Outcome<Vec<KeyRow>> {
         caller.organiser()?;
-        let views = self.views();
-        let live = views.api_keys.values().rev().filter(|key| !key.revoked);
-        Ok(live
-            .map(|key| KeyRow { id: key.id, name: key.name.clone(), role: key.role, created_at: key.created_at })
-            .collect())
+        let live: Vec<ApiKey> = self.views().api_keys.values().rev().filter(|key| !key.revoked).cloned().collect();
+        let issuers = self.store.index::<Account>(live.iter().filter_map(|key| key.issuer).collect::<Vec<_>>()).await?;
+        let issuers = self.profiles(issuers.into_values().collect()).await?;
+        let row = |ApiKey { id, name, role, created_at, issuer, .. }| {
+            let issuer = issuers.iter().find(|person| Some(person.user_id) == issuer).cloned();
+            KeyRow { id, name, role, created_at, issuer }
+        };
+        Ok(live.into_iter().map(row).collect())
     }
 
     pub async fn issue_key(&self, caller: &Caller, form: KeyForm) -> Outcome<IssuedKey> {
@@ -75,7 +62,7 @@ impl Engine {
         self.write(caller, move |world, caller| account::revoke_key(world, caller, id)).await
     }
 
-    async fn profiles(&self, accounts: Vec<Account>) -> Outcome<Vec<Profile>> {
+    pub(super) async fn profiles(&self, accounts: Vec<Account>) -> Outcome<Vec<Profile>> {
         let wallets = self.store.index::<Wallet>(accounts.iter().map(|account| account.id).collect::<Vec<_>>()).await?;
         let profile = |account: Account| {
             let balance = wallets.get(&account.id).map(|wallet| wallet.balance).unwrap_or_default();

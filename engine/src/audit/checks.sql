@@ -110,6 +110,21 @@ WHERE s.called_under < (SELECT count(*) FROM tokens t WHERE t.concert = s.concer
 --- An account is in one line twice
 SELECT 'concert ' || concert || ', account ' || account FROM tokens GROUP BY concert, account HAVING count(*) > 1;
 
+--- An entry of the search index has nobody
+SELECT s.owner FROM search_texts s
+LEFT JOIN accounts a ON s.scope <> 'EMPLOYEE' AND a.id = s.owner LEFT JOIN employees e ON s.scope = 'EMPLOYEE' AND e.trainee = s.owner
+WHERE a.id IS NULL AND e.trainee IS NULL;
+
+--- A search term is not among its owner's
+SELECT t.owner FROM search_terms t LEFT JOIN search_texts s ON s.scope = t.scope AND s.owner = t.owner
+WHERE s.terms IS NULL OR replace(s.terms || ' ', ' ' || t.term || ' ', '') = s.terms || ' ';
+
+--- An account's search term lacks a row
+SELECT owner FROM (
+    SELECT owner, length(terms) - length(replace(terms, ' ', '')) AS terms FROM search_texts WHERE scope <> 'EMPLOYEE'
+    UNION ALL SELECT owner, -1 FROM search_terms
+) sides GROUP BY owner HAVING sum(terms) > 0;
+
 --- A lecture is over capacity, or miscounts its applications
 SELECT 'lecture ' || l.id FROM lectures l
 LEFT JOIN (SELECT lecture, count(*) AS taken FROM applications GROUP BY lecture) a ON a.lecture = l.id

@@ -1,5 +1,7 @@
 //! Checking the invariants from the database alone.
 
+mod search;
+
 use sqlx::{AnyConnection, AssertSqlSafe};
 use usher_domain::queue::Draw;
 
@@ -7,6 +9,7 @@ use crate::{Error, store::Store};
 
 const CHECKS: &str = include_str!("checks.sql");
 const CALL_ORDER: &str = "Someone was called out of the line's order";
+const MISINDEXED: &str = "The search index has someone under other words than their own";
 const SHOWN_A_CHECK: usize = 100;
 
 /// Gives every violation in one snapshot, so it can run during a sale. `progress` hears of checks done and in all.
@@ -23,6 +26,8 @@ pub async fn audit(url: &str, progress: impl Fn(usize, usize)) -> Result<Vec<Str
         violations.extend(found.iter().map(|subject| format!("{heading}: {subject}")));
     }
     violations.extend(out_of_order(&mut snapshot).await?.iter().map(|subject| format!("{CALL_ORDER}: {subject}")));
+    let misindexed = search::misindexed(&mut snapshot, SHOWN_A_CHECK).await?;
+    violations.extend(misindexed.iter().map(|subject| format!("{MISINDEXED}: {subject}")));
     drop(snapshot);
     store.close().await;
     Ok(violations)

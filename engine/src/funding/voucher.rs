@@ -22,7 +22,8 @@ impl Engine {
         caller.organiser()?;
         let paging = query.check()?;
         let params = [Int(paging.before), Int(paging.rows_to_read() as i64)];
-        let batches = self.store.select::<VoucherBatch>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
+        let batches =
+            self.store.console().select::<VoucherBatch>("WHERE id < $1 ORDER BY id DESC LIMIT $2", &params).await?;
         Ok(paging.page(batches, |batch| batch.id.0).map(BatchRow::from))
     }
 

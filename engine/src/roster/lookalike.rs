@@ -43,7 +43,11 @@ impl Engine {
         let mut after = (!new_rows.is_empty()).then(String::new);
         while let Some(last) = after {
             let params = [Str(&last), Int(EMPLOYEES_A_READ as i64)];
-            let page = self.store.select::<Employee>("WHERE trainee > $1 ORDER BY trainee LIMIT $2", &params).await?;
+            let page = self
+                .store
+                .console()
+                .select::<Employee>("WHERE trainee > $1 ORDER BY trainee LIMIT $2", &params)
+                .await?;
             for employee in &page {
                 let same_number = by_number.get_mut(without_zeros(&employee.trainee));
                 let same_address = employee.email.as_deref().and_then(|email| by_address.get_mut(email));

@@ -1,6 +1,6 @@
 //! Every way in which the two databases differ.
 
-use usher_domain::{input, state::Kind};
+use usher_domain::state::Kind;
 
 use crate::Error;
 
@@ -19,26 +19,6 @@ pub(crate) enum Use {
     Migration,
 }
 
-/// Words to look for. They reach the database only as `pattern`, which is a parameter.
-pub(crate) struct Search {
-    condition: &'static str,
-    pub pattern: String,
-}
-
-impl Search {
-    /// Whether any of `columns` has the words, with the pattern in `mark`.
-    pub fn within(&self, columns: &[&str], mark: &str) -> String {
-        let signs = input::NAME_SIGNS.map(|sign| sign.to_string().replace('\'', "''"));
-        let bare =
-            |text: &str| signs.iter().fold(text.to_owned(), |text, sign| format!("replace({text}, '{sign}', '')"));
-        let each = columns.iter().map(|&column| match column.ends_with("name") {
-            true => self.condition.replace("COLUMN", &bare(column)).replace("MARK", &bare(mark)),
-            false => self.condition.replace("COLUMN", column).replace("MARK", mark),
-        });
-        format!("({})", each.collect::<Vec<_>>().join(" OR "))
-    }
-}
-
 impl Dialect {
     pub fn of(url: &str) -> Result<Self, Error> {
         match url.split_once(':') {
@@ -53,7 +33,7 @@ impl Dialect {
         if self == Self::Sqlite { sqlite } else { postgres }
     }
 
-    /// Writes and lookups go by key alone. PostgreSQL is left one plan for that, which it need not make again:
+    /// Writes, lookups, the console and the door go by index alone. PostgreSQL is left one plan for that, which it need not make again:
     /// see [`Dialect::then_find`].
     pub fn settings(self, purpose: Use) -> &'static str {
         macro_rules! by_key {
@@ -141,29 +121,6 @@ impl Dialect {
         self.pick(sql.to_owned(), collated.collect::<Vec<_>>().join(" AS TEXT").replace(" WITHOUT ROWID", ""))
     }
 
-    /// Finds `words` anywhere in a text, in any letter case. Both databases fold only ASCII, so words with other
-    /// capitals take a slower kind of pattern, which spells each such letter both ways.
-    pub fn search(self, words: &str) -> Search {
-        // No name is longer, and both databases bound a pattern's size.
-        let words: String = words.trim().chars().filter(|&typed| typed != '\0').take(input::NAME_CHARS + 1).collect();
-        if words.chars().all(|typed| both_cases(typed).is_none()) {
-            let plain = words.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
-            let condition = self.pick("COLUMN LIKE MARK ESCAPE '!'", "lower(COLUMN) LIKE MARK ESCAPE '!'");
-            return Search { condition, pattern: format!("%{plain}%") };
-        }
-        let spell = |typed: char| match both_cases(typed) {
-            Some([small, capital]) => self.pick(format!("[{small}{capital}]"), format!("(?:{small}|{capital})")),
-            None if "*?[".contains(typed) => self.pick(format!("[{typed}]"), format!("\\{typed}")),
-            None if typed.is_ascii_punctuation() && !input::NAME_SIGNS.contains(&typed) => {
-                self.pick(typed.into(), format!("\\{typed}"))
-            }
-            None => typed.to_ascii_lowercase().into(),
-        };
-        let spelled: String = words.chars().map(spell).collect();
-        let condition = self.pick("lower(COLUMN) GLOB MARK", "COLUMN ~* MARK");
-        Search { condition, pattern: self.pick(format!("*{spelled}*"), spelled) }
-    }
-
     /// A table `k` with a `value` for each element of the JSON array in `$1`.
     pub fn elements(self) -> &'static str {
         self.pick("jsonb_each($1) k", "jsonb_array_elements(CAST($1 AS jsonb)) k")
@@ -221,11 +178,4 @@ impl Dialect {
             format!("COALESCE(CAST(json_agg(json_build_array({values})) AS TEXT), '[]')"),
         )
     }
-}
-
-/// A letter outside ASCII that has a small and a capital form, each of one character.
-fn both_cases(typed: char) -> Option<[char; 2]> {
-    let one = |case: String| case.parse().unwrap_or(typed);
-    let cases = [one(typed.to_lowercase().collect()), one(typed.to_uppercase().collect())];
-    (!typed.is_ascii() && cases[0] != cases[1]).then_some(cases)
 }

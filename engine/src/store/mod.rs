@@ -7,6 +7,7 @@ mod format2;
 mod gather;
 mod lookup;
 mod migrate;
+mod reader;
 mod restore;
 mod statements;
 mod trip;
@@ -23,6 +24,7 @@ pub use backup::backup;
 pub(crate) use dialect::{Dialect, Use};
 use gather::Gathers;
 pub use migrate::is_demo;
+pub(crate) use reader::Reader;
 pub use restore::restore;
 use serde::de::DeserializeOwned;
 use sqlx::{
@@ -34,7 +36,7 @@ use sqlx::{
 pub(crate) use statements::Statements;
 use tokio_util::sync::{CancellationToken, DropGuard};
 pub(crate) use trip::Trip;
-use usher_domain::state::{Row, Schema, Tables};
+use usher_domain::state::{Schema, Tables};
 
 use crate::{Error, thread};
 
@@ -48,8 +50,10 @@ pub(crate) enum Param<'a> {
 pub(crate) struct Store {
     pub dialect: Dialect,
     options: AnyConnectOptions,
-    /// For lists, searches and exports.
+    /// For buyers' lists and for schedulers.
     pub reads: AnyPool,
+    console: AnyPool,
+    door: AnyPool,
     /// For lookups, which must never wait behind a search. Only their thread uses it, and so watches its sockets.
     lookups: AnyPool,
     /// For following the change log.
@@ -95,6 +99,8 @@ impl Store {
         Ok(Self {
             dialect,
             reads: pool(4, Use::Reads),
+            console: pool(2, Use::Lookups),
+            door: pool(2, Use::Lookups),
             lookups: pool(3, Use::Lookups),
             log: pool(1, Use::Lookups),
             statements: statements.collect(),
@@ -131,17 +137,6 @@ impl Store {
         &self.statements[schema.table]
     }
 
-    /// The rows that `SELECT t.* FROM table t {rest}` gives. `rest` is written in the source, never by a user.
-    pub async fn select<R: Row>(&self, rest: &str, params: &[Param<'_>]) -> Result<Vec<R>, Error> {
-        json(&self.reads, self.statements(R::SCHEMA).select(rest).into(), params).await
-    }
-
-    /// How many rows [`Store::select`] would give.
-    pub async fn count<R: Row>(&self, rest: &str, params: &[Param<'_>]) -> Result<u32, Error> {
-        json(&self.reads, format!("SELECT CAST(COUNT(*) AS TEXT) FROM {} t {rest}", R::SCHEMA.table).into(), params)
-            .await
-    }
-
     pub async fn close(&self) {
         for pool in self.pools() {
             pool.close().await;
@@ -150,7 +145,7 @@ impl Store {
     }
 
     fn pools(&self) -> impl Iterator<Item = &AnyPool> {
-        [&self.reads, &self.lookups, &self.log].into_iter()
+        [&self.reads, &self.console, &self.door, &self.lookups, &self.log].into_iter()
     }
 }
 

@@ -8,13 +8,8 @@ use usher_domain::{
     ticket::{self, Admission, CheckInForm, Ticket},
 };
 
-use crate::{
-    Engine, Outcome,
-    store::Param::{Int, Str},
-};
+use crate::{Engine, Outcome, store::Param::Int};
 
-/// The most tickets that a name finds.
-pub const FOUND_AT_THE_DOOR: usize = 20;
 /// A date's live tickets that have been let in.
 pub(crate) const USED_TICKETS: &str = "WHERE date = $1 AND refund IS NULL AND checked_in_at IS NOT NULL";
 /// The door stays open for latecomers, and for a day-long event.
@@ -33,7 +28,7 @@ pub struct Attendee {
 
 impl Attendee {
     /// `bu…1@example.org`. A short address shows its first letter alone.
-    fn masked(self) -> Self {
+    pub(super) fn masked(self) -> Self {
         let mask = |(user, host): (&str, &str)| {
             let letters: Vec<char> = user.chars().collect();
             let (first, last) = if letters.len() > 5 { (2, 1) } else { (1, 0) };
@@ -66,25 +61,10 @@ impl Engine {
         Ok(dates)
     }
 
-    /// The first few tickets of a date whose holder's name has these words.
-    pub async fn find_at_door(&self, caller: &Caller, date: DateId, words: &str) -> Outcome<Vec<Attendee>> {
-        caller.door_staff()?;
-        let search = self.store.dialect.search(words);
-        let named = search.within(&["a.name"], "$2");
-        let held = format!(
-            "JOIN accounts a ON a.id = t.account WHERE t.date = $1 AND t.refund IS NULL AND {named} ORDER BY t.seat LIMIT $3"
-        );
-        let tickets =
-            self.store.select(&held, &[Int(date.0), Str(&search.pattern), Int(FOUND_AT_THE_DOOR as i64)]).await?;
-        let found = self.with_holders(date, tickets).await?;
-        Ok(found.into_iter().map(Attendee::masked).collect())
-    }
-
     /// Whose ticket has this code, whatever its date and even if it was refunded.
     pub async fn holder_at_door(&self, caller: &Caller, code: &str) -> Outcome<Attendee> {
         caller.door_staff()?;
-        let ticket = self.store.get::<Ticket>(Ticket::id_in(code).ok_or(Code::ResourceNotFound)?).await?;
-        let ticket = ticket.filter(|ticket| ticket.has_code(code)).ok_or(Code::ResourceNotFound)?;
+        let ticket = self.ticket_with_code(code).await?.ok_or(Code::ResourceNotFound)?;
         let holder = self.with_holders(ticket.date, vec![ticket]).await?.pop().ok_or(Code::Unexpected)?;
         Ok(holder.masked())
     }
@@ -93,7 +73,8 @@ impl Engine {
     pub async fn turnout(&self, caller: &Caller, date: DateId) -> Outcome<(u32, u32)> {
         caller.door_staff()?;
         let sold = self.look(|views| Ok(views.hall(date).ok_or(Code::ResourceNotFound)?.sold())).await?;
-        Ok((self.store.count::<Ticket>(USED_TICKETS, &[Int(date.0)]).await?, sold))
+        let used = format!("SELECT 1 FROM tickets {USED_TICKETS}");
+        Ok((self.store.door().count(&used, &[Int(date.0)]).await?, sold))
     }
 
     /// Everyone with a live ticket, by date and seat.
@@ -102,13 +83,13 @@ impl Engine {
         let mut attendees = Vec::new();
         for date in self.concert(caller, concert).await?.dates {
             let live = "WHERE date = $1 AND refund IS NULL ORDER BY seat";
-            let tickets = self.store.select(live, &[Int(date.date_id.0)]).await?;
+            let tickets = self.store.console().select(live, &[Int(date.date_id.0)]).await?;
             attendees.extend(self.with_holders(date.date_id, tickets).await?);
         }
         Ok(attendees)
     }
 
-    async fn with_holders(&self, date: DateId, tickets: Vec<Ticket>) -> Outcome<Vec<Attendee>> {
+    pub(super) async fn with_holders(&self, date: DateId, tickets: Vec<Ticket>) -> Outcome<Vec<Attendee>> {
         let (event, date): (Event, Date) = self
             .look(|views| {
                 let date = &views.hall(date).ok_or(Code::ResourceNotFound)?.date;

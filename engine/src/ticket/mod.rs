@@ -1,12 +1,14 @@
 //! Payment, orders and refunds.
 
 mod door;
+mod guests;
 mod search;
 
 use std::collections::BTreeSet;
 
+pub use door::Attendee;
 pub(crate) use door::USED_TICKETS;
-pub use door::{Attendee, FOUND_AT_THE_DOOR};
+pub use guests::FOUND_AT_THE_DOOR;
 pub use search::Sold;
 use usher_domain::{
     AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, TicketId, Won,

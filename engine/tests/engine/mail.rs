@@ -37,6 +37,7 @@ impl Site {
     /// Gives every account an address, which signing each up would take a password hash for.
     async fn address_everyone(&self) {
         self.database.execute("UPDATE accounts SET email = id || '@example.org'").await;
+        self.database.index_addresses().await;
     }
 
     async fn member(&self, email: &str, lang: Lang) -> Caller {

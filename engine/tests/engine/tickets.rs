@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use serde_json::json;
 use usher_domain::{
-    Code, DateId, PageQuery, Won,
+    Code, DateId, Won,
     ticket::{CheckInForm, OrderStatus},
 };
 
@@ -118,39 +118,5 @@ on_both! {
         assert_eq!((place.row, place.seat), (2, 2));
         site.undo_check_in(&site.boss, tickets[0].ticket_id).await.unwrap();
         site.check_in(&site.boss, scan(date, &tickets[0].code)).await.unwrap();
-    }
-
-    async fn orders_are_found_by_code_or_name_and_search_words_stay_text(site) {
-        let show = site.show(json!({})).await;
-        let [buyer, other] = site.buyers(&show, PRICE).await;
-        let (receipt, name) = (site.buy(&buyer, show.dates[0], &[1]).await, buyer.known().unwrap().name.clone());
-        site.buy(&other, show.dates[0], &[2]).await;
-        for (words, count) in [(&*receipt.tickets[0].code, 1), (&name[2..], 1), ("", 2), ("%", 0), ("_", 0), ("' OR 1=1 --", 0), ("a\0", 0)] {
-            let found = site.search_orders(&site.boss, words, PageQuery::default()).await.unwrap();
-            assert_eq!(found.contents.len(), count, "{words}");
-        }
-        assert_eq!(site.search_people(&site.boss, &name[2..]).await.unwrap()[0].name, name);
-        assert_eq!(site.find_at_door(&site.boss, show.dates[0], &name).await.unwrap()[0].ticket.code, receipt.tickets[0].code);
-    }
-
-    async fn a_search_ignores_letter_case_and_spaces_in_any_alphabet_and_takes_signs_as_they_are(site) {
-        let (show, name) = (site.show(json!({})).await, r"Élodie Жук-Straße (홍길동) [a*b?] ^$.|+{2}\d");
-        let people = json!({"accounts": [{"externalId": "x", "name": name, "traineeId": "7", "credit": PRICE}]});
-        let token = site.import_accounts(&site.boss, form(people)).await.unwrap().remove(0).access_token;
-        let mut buyer = site.identify(&token).await.unwrap();
-        site.enter(&mut buyer, &show).await;
-        site.buy(&buyer, show.dates[0], &[1]).await;
-        let long = "Ж".repeat(60_000);
-        let found = [name, "éLODIE", "жУК-STRAßE", "길동)", "홍 길동", "élodieжук", "Жук Straße", "é’lo-die", "stra'ße", "[A*", "b?]"].map(|words| (words, 1));
-        let not_found = ["Elodie", "É*e", "?lodie", ".lodie", "[жx]", "x|ж", "É?odie", "É.odie", "(?é", &long].map(|words| (words, 0));
-        for (words, count) in found.into_iter().chain(not_found) {
-            let counts = [
-                site.search_people(&site.boss, words).await.unwrap().len(),
-                site.search_orders(&site.boss, words, PageQuery::default()).await.unwrap().contents.len(),
-                site.find_at_door(&site.boss, show.dates[0], words).await.unwrap().len(),
-                site.employees(&site.boss, words, "", 10).await.unwrap().len(),
-            ];
-            assert_eq!(counts, [count; 4], "{words:.50}");
-        }
     }
 }

@@ -67,9 +67,9 @@ async fn door_dates(call: Call) -> Reply {
     call.ok(dates.into_iter().map(|(date_id, event)| DoorDate { date_id, event }).collect::<Vec<_>>())
 }
 
-/// Up to 20 tickets of a date, by their holder's name.
+/// A date's tickets, by booking number, whole address or name.
 ///
-/// For door staff and organisers.
+/// For door staff and organisers. A name, by the start of any of its words, gives 20 at most.
 #[utoipa::path(
     get, path = "/api/v1/admin/dates/{dateId}/guests", params(Search),
     responses((status = 200, body = Vec<Guest>))

@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use serde::{Deserialize, Serialize};
-use usher_domain::account::{AccountsForm, ImportedAccount, IssuedKey, KeyForm, Profile, StaffForm};
+use usher_domain::account::{AccountsForm, ImportedAccount, IssuedKey, KeyForm, Profile, RoleForm, StaffForm};
 use usher_domain::journal::Action;
 use usher_domain::{AccountId, KeyId, Page, PageQuery, Role, Text, Timestamp};
 use usher_engine::{DeedRow, KeyRow};
@@ -30,12 +30,6 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct RoleForm {
-    role: Role,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
 struct ResetLinkForm {
     email: String,
 }
@@ -55,6 +49,9 @@ struct Key {
     role: Role,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
+    /// Who issued it, or issued the key that did; `null` if that goes back to `USHER_API_KEY`.
+    issuer_id: Option<AccountId>,
+    issuer_name: Option<Text>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -81,7 +78,7 @@ async fn import_accounts(mut call: Call, body: Body) -> Reply {
     call.created(call.engine.import_accounts(&call.caller, form).await?)
 }
 
-/// Up to 50 accounts, by name, address or id.
+/// Up to 50 accounts, by the start of a word in their name, address or external id.
 ///
 /// For organisers.
 #[utoipa::path(get, path = "/api/v1/admin/accounts", params(Search), responses((status = 200, body = Vec<Profile>)))]
@@ -99,11 +96,11 @@ async fn show_profile(call: Call, Id(id): Id<AccountId>) -> Reply {
 
 /// Change an account's role.
 ///
-/// For organisers.
+/// For organisers. The API keys that the account issued stay in force, unless `revokeKeys` is true.
 #[utoipa::path(patch, path = "/api/v1/admin/accounts/{userId}", request_body = RoleForm, responses((status = 204)))]
 async fn set_role(mut call: Call, Id(id): Id<AccountId>, body: Body) -> Reply {
-    let RoleForm { role } = call.read(body).await?;
-    call.done(call.engine.set_role(&call.caller, id, role).await?)
+    let form: RoleForm = call.read(body).await?;
+    call.done(call.engine.set_role(&call.caller, id, form).await?)
 }
 
 /// Delete an account's personal data.
@@ -151,8 +148,11 @@ async fn add_staff(mut call: Call, body: Body) -> Reply {
 /// For organisers.
 #[utoipa::path(get, path = "/api/v1/admin/keys", responses((status = 200, body = Vec<Key>)))]
 async fn list_keys(call: Call) -> Reply {
-    let key = |KeyRow { id, name, role, created_at }| Key { key_id: id, name, role, created_at: created_at.stamp() };
-    call.ok(call.engine.api_keys(&call.caller)?.into_iter().map(key).collect::<Vec<_>>())
+    let key = |KeyRow { id, name, role, created_at, issuer }| {
+        let (issuer_id, issuer_name) = issuer.map(|issuer| (issuer.user_id, issuer.name)).unzip();
+        Key { key_id: id, name, role, created_at: created_at.stamp(), issuer_id, issuer_name }
+    };
+    call.ok(call.engine.api_keys(&call.caller).await?.into_iter().map(key).collect::<Vec<_>>())
 }
 
 /// Issue an API key.

@@ -5,6 +5,7 @@
 mod addresses;
 mod bulk;
 mod journal;
+mod search;
 
 use sqlx::AnyConnection;
 
@@ -16,6 +17,10 @@ pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Res
     addresses::run(connection).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/applications.sql")).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/heartbeat.sql")).await?;
+    run_script(connection, dialect, include_str!("../../../../migrations/2/keys.sql")).await?;
+    // After any step that changes a name or an address.
+    run_script(connection, dialect, include_str!("../../../../migrations/2/search.sql")).await?;
+    search::run(connection, dialect).await?;
     // Last, as other steps read the journal's old lines.
     run_script(connection, dialect, include_str!("../../../../migrations/2/journal.sql")).await?;
     journal::run(connection, dialect).await

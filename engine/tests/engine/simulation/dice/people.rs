@@ -63,7 +63,7 @@ impl Dice {
                 ImportAccounts { external_id: self.below(PEOPLE + 2), number, credit: self.pick(&[0, 3_000]) }
             }
             14..21 => AddStaff { email, role },
-            21..28 => SetRole { account: self.below(model.accounts.len()), role },
+            21..28 => SetRole { account: self.below(model.accounts.len()), role, revoke_keys: self.chance(50) },
             28..35 => IssueKey { role },
             35..40 => RevokeKey { key: self.pick(&[1, 2, 3]) },
             40..46 => ImportEmployees { number, email },

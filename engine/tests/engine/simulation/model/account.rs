@@ -53,6 +53,8 @@ pub enum Holder {
 pub struct Credential {
     pub holder: Holder,
     pub ends: i64,
+    /// The account that a key goes back to.
+    pub issuer: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +83,7 @@ pub struct Who {
 }
 
 impl Credential {
-    pub(super) const OPERATOR: Self = Self { holder: Holder::Key(0, Role::Organiser), ends: i64::MAX };
+    pub(super) const OPERATOR: Self = Self { holder: Holder::Key(0, Role::Organiser), ends: i64::MAX, issuer: None };
 }
 
 impl Who {
@@ -112,7 +114,7 @@ impl Who {
 
 impl Model {
     pub fn identify(&self, credential: usize, line: usize) -> Result<Who, Code> {
-        let Credential { holder, ends } = self.credentials[credential];
+        let Credential { holder, ends, .. } = self.credentials[credential];
         refuse_if(ends <= self.now, "UNAUTHENTICATED")?;
         let (role, number) = match holder {
             Holder::Account(account) => (self.accounts[account].role, self.accounts[account].number),
@@ -197,7 +199,7 @@ impl Model {
     }
 
     pub(super) fn start_session(&mut self, account: usize) -> Vec<i64> {
-        self.credentials.push(Credential { holder: Holder::Account(account), ends: self.now + 30 * DAY });
+        self.credentials.push(Credential { holder: Holder::Account(account), ends: self.now + 30 * DAY, issuer: None });
         vec![account as i64]
     }
 

@@ -21,6 +21,7 @@ pub enum Command {
     SetRole {
         account: usize,
         role: Role,
+        revoke_keys: bool,
     },
     IssueKey {
         role: Role,
@@ -80,14 +81,19 @@ impl Model {
                 return self.import_account(external_id, number, credit);
             }
             Command::AddStaff { email, role } => who.organises().and_then(|()| self.add_staff(who, email, role))?,
-            Command::SetRole { account, role } => {
+            Command::SetRole { account, role, revoke_keys } => {
                 who.organises().and(refuse_if(who.account() == Ok(account), INVALID))?;
                 self.appoint(account, role);
+                for key in self.credentials.iter_mut().filter(|one| revoke_keys && one.issuer == Some(account)) {
+                    key.ends = self.now;
+                }
             }
             Command::IssueKey { role } => {
                 who.organises().and(refuse_if(role == Role::Member, INVALID))?;
                 let key = self.credentials.iter().filter(|one| matches!(one.holder, Holder::Key(..))).count() as i64;
-                self.credentials.push(Credential { holder: Holder::Key(key, role), ends: i64::MAX });
+                let by_key = self.credentials.iter().find(|one| one.holder == who.holder).and_then(|one| one.issuer);
+                let issuer = who.account().ok().or(by_key);
+                self.credentials.push(Credential { holder: Holder::Key(key, role), ends: i64::MAX, issuer });
                 return Ok(vec![key]);
             }
             Command::RevokeKey { key } => {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use usher_domain::{
     Caller, KeyId, Lang, Role, Text,
-    account::{RosterRow, SignedIn},
+    account::{RoleForm, RosterRow, SignedIn},
 };
 
 use super::{Call, Numbers, address, remember};
@@ -62,7 +62,9 @@ impl Call<'_> {
                 self.keep_link(node.add_staff(caller, form(fields)).await?.as_deref());
                 client.number_of(node.search_people(caller, &address(email)).await?[0].user_id);
             }
-            SetRole { account, role } => node.set_role(caller, client.account(account), real(role)).await?,
+            SetRole { account, role, revoke_keys } => {
+                node.set_role(caller, client.account(account), RoleForm { role: real(role), revoke_keys }).await?;
+            }
             IssueKey { role } => {
                 let made = node.issue_key(caller, form(json!({"name": "Simulated", "role": real(role)}))).await?;
                 remember(&client.credentials, made.api_key);
