@@ -299,3 +299,32 @@ test("a party's buttons stay in place as each goes in, beside a few letters of t
   await expect(page.locator(".found summary")).toHaveCount(3);
   await inspect(page, "door-party");
 });
+
+test("a name or an address with the shape of a code finds its guest", async ({ page, usher }) => {
+  await setUp(page, usher);
+  const concert = await usher.concert();
+  const { userId } = await usher.api<Account>("POST", "/accounts", { body: { email: "lisa.han@example.org", password: PASSWORD, name: "Isabella Rodriguez" } });
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/gifts`, { body: { userId, seatNumbers: [1] } });
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  for (const typed of ["Isabella Rodriguez", "lisa.han@example.org"]) {
+    await enter(page, "Leonardo Dominguez");
+    await verdict(page, "no", /No ticket found/);
+    await enter(page, typed);
+    await expect(page.locator(".found li")).toContainText(["Isabella Rodriguez"]);
+  }
+});
+
+test("the sixth of six namesakes gets in by booking number", async ({ page: organiser, usher, open }) => {
+  const page = await open(await setUp(organiser, usher), PHONE);
+  const concert = await usher.concert();
+  for (let seat = 1; seat <= 21; seat += 4) await purchase(usher, concert, "김민준", seat, seat + 1, seat + 2, seat + 3);
+  await page.goto(`/admin/door/${concert.dates[0].dateId}`);
+  await enter(page, "김민준");
+  await expect(page.getByText("type the booking number or the whole e-mail address")).toBeVisible();
+  await enter(page, "6");
+  await expect(page.locator(".found li")).toContainText(["#6", "#6", "#6", "#6"]);
+  await button(page, "Check in").first().click();
+  await verdict(page, "yes", /Row 3, seat 1$/);
+  await expect(button(page, "Check in"), "the rest of the party stays listed").toHaveCount(3);
+  await inspect(page, "door-booking");
+});

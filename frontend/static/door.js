@@ -31,10 +31,10 @@ function unanswered(code) {
 }
 
 /**
- * A ticket's code begins with a digit. A name is simply looked up again.
+ * A ticket's code begins with a digit. A name, an address or a booking number is simply looked up again.
  * @param {string} code
  */
-const isTicket = (code) => /^\d/.test(code);
+const isTicket = (code) => /^\d/.test(code) && !/@|^\d{1,15}$/.test(code);
 
 let shown = { code: "", at: 0 };
 /** A wedge scanner types the next code before a slow network has answered the last. */

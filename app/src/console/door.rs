@@ -1,4 +1,4 @@
-//! The door: a scanned code, a typed code or a name, answered with yes or no.
+//! The door: a scanned code, a typed code or a search for a guest, answered with yes or no.
 
 use axum::extract::Path;
 use leptos::prelude::*;
@@ -11,7 +11,7 @@ use usher_engine::zone::Zone;
 use super::draft::once;
 use super::frame::frame;
 use super::keyboard::keys_of;
-use super::widgets::{all, heading};
+use super::widgets::{all, heading, hint};
 use crate::page::{Reply, Visit};
 use crate::text::grouped;
 use crate::ticket::seat_name;
@@ -47,13 +47,14 @@ pub async fn show(visit: Visit, Path(date): Path<DateId>) -> Reply {
 
 /// A no is as much an answer as a yes, so both have status 200.
 pub async fn answer(visit: Visit, Path(date): Path<DateId>, form: Form) -> Reply {
+    let typed = form.text("code").to_owned();
     // After a search for a Korean name the keyboard is still in Hangul mode, and a wedge scanner types through it.
-    let keys = keys_of(form.text("code"));
+    let keys = keys_of(&typed);
     let form = if Ticket::id_in(&keys).is_some() { form.with("code", keys) } else { form };
     let (door, code) = (Door::open(&visit, date)?, form.text("code"));
     let verdict = match form.text("do") {
         "undo" => door.undo(form.text("ticket").parse().or(Err(Code::InvalidRequest))?, &form).await,
-        "find" if Ticket::id_in(code).is_none() => door.find(code).await,
+        "find" => door.check_in_or_find(&form, &typed).await,
         "count" => door.count().await,
         _ => door.check_in(&form).await,
     };
@@ -61,6 +62,11 @@ pub async fn answer(visit: Visit, Path(date): Path<DateId>, form: Form) -> Reply
         Ok(verdict) => door.page(verdict),
         Err(refusal) => door.page(door.refused(&refusal, code).await),
     }
+}
+
+/// Whether something that found nothing is more likely a mistyped code than a name or an address.
+fn is_meant_as_code(typed: &str) -> bool {
+    Ticket::id_in(typed).is_some() && typed.contains(|sign: char| sign.is_ascii_digit()) && !typed.contains('@')
 }
 
 /// A door opened for the wrong day lets that day's tickets in, and turns away today's.
@@ -95,6 +101,22 @@ impl<'a> Door<'a> {
         Ok(Self { visit, lang, date, event, zone })
     }
 
+    /// A name or an address can have the shape of a code, since I, L and O are read as digits. So whatever is no
+    /// ticket's code is looked for among the guests.
+    async fn check_in_or_find(&self, form: &Form, typed: &str) -> Result<Html, Refusal> {
+        if Ticket::id_in(form.text("code")).is_some() {
+            match self.check_in(form).await {
+                Err(refusal) if refusal.code == Code::ResourceNotFound => {}
+                answer => return answer,
+            }
+        }
+        let found = self.visit.engine.find_at_door(&self.visit.caller, self.date, typed).await?;
+        if found.is_empty() && is_meant_as_code(form.text("code")) {
+            return Err(Code::ResourceNotFound.into());
+        }
+        Ok(self.guests(&found, typed))
+    }
+
     /// With the form's key, a request whose reply was lost is a yes again, not a second entry.
     async fn check_in(&self, form: &Form) -> Result<Html, Refusal> {
         let wanted = CheckInForm { date_id: Some(self.date), code: form.text("code").to_owned() };
@@ -111,10 +133,9 @@ impl<'a> Door<'a> {
     /// A party that was found by name comes in one after another, so its list goes above the answer, where no row moves
     /// from under a finger. What was just done stands even if this search fails.
     async fn party(&self, form: &Form) -> Option<Html> {
-        match form.text("name") {
-            "" => None,
-            name => self.find(name).await.ok(),
-        }
+        let sought = Some(form.text("name")).filter(|sought| !sought.is_empty())?;
+        let found = self.visit.engine.find_at_door(&self.visit.caller, self.date, sought).await.ok()?;
+        Some(self.guests(&found, sought))
     }
 
     async fn count(&self) -> Result<Html, Refusal> {
@@ -134,26 +155,23 @@ impl<'a> Door<'a> {
         Ok(all([all(party), verdict("neither", self.lang.pick("입장 취소됨", "Entry undone"), &details)]))
     }
 
-    async fn find(&self, name: &str) -> Result<Html, Refusal> {
-        let found = self.visit.engine.find_at_door(&self.visit.caller, self.date, name).await?;
+    fn guests(&self, found: &[Attendee], sought: &str) -> Html {
         if found.is_empty() {
-            let detail =
-                self.lang.pick("이 회차에 그런 코드나 이름이 없습니다.", "This date has no such code or name.");
-            return Ok(verdict("no", self.lang.pick("티켓 없음", "No ticket found"), &[detail, name]));
+            let detail = self.lang.pick(
+                "이 회차에 그런 코드, 이름, 예매 번호, 이메일이 없습니다.",
+                "This date has no such code, name, booking number or address.",
+            );
+            return verdict("no", self.lang.pick("티켓 없음", "No ticket found"), &[detail, sought]);
         }
-        let cut = (found.len() >= FOUND_AT_THE_DOOR).then(|| {
+        let cut = (found.len() == FOUND_AT_THE_DOOR).then(|| {
             let warning = self.lang.pick(
-                format!(
-                    "처음 {FOUND_AT_THE_DOOR}장만 보입니다. 찾는 티켓이 없으면 이름을 더 입력하거나 코드를 쓰세요."
-                ),
-                format!(
-                    "Only the first {FOUND_AT_THE_DOOR} are shown. For others, type more of the name, or use the code."
-                ),
+                format!("처음 {FOUND_AT_THE_DOOR}장만 보입니다. 찾는 티켓이 없으면 예매 번호나 이메일 주소 전체를 입력하세요."),
+                format!("Only the first {FOUND_AT_THE_DOOR} are shown. For others, type the booking number or the whole e-mail address."),
             );
             ui::notice(Tone::Warn, &warning)
         });
-        let holders = all(found.iter().map(|holder| self.holder(holder, name)));
-        Ok(all([all(cut), view! { <ul class="card plain divided found">{holders}</ul> }.html()]))
+        let holders = all(found.iter().map(|holder| self.holder(holder, sought)));
+        all([all(cut), view! { <ul class="card plain divided found">{holders}</ul> }.html()])
     }
 
     fn holder(&self, Attendee { ticket, name, place: seat, email, .. }: &Attendee, sought: &str) -> Html {
@@ -228,7 +246,7 @@ impl<'a> Door<'a> {
         verdict(kind, lang.pick(korean, english), &[about])
     }
 
-    /// `sought` is the name that the ticket was found by, if any.
+    /// `sought` is what the ticket was found by, if any.
     fn undo_button(&self, ticket: TicketId, code: &str, sought: &str) -> Html {
         let fields = [("ticket", &*ticket.to_string()), ("code", code), ("name", sought)];
         act("undo", &fields, self.lang.pick("입장 취소", "Undo the entry"), "compact")
@@ -258,6 +276,7 @@ impl<'a> Door<'a> {
             </form>
             <a class="notice bad to-missed" href="#missed">{lang.pick("✕ 통과하지 못한 티켓이 있습니다 ↓", "✕ Someone was not let in ↓")}</a>
             <div id="missed" class="stack"></div>
+            {hint(lang.pick("예매 번호나 이메일 주소 전체로도 찾을 수 있습니다.", "A booking number or a whole e-mail address finds a guest too."))}
             {act("count", &[], lang.pick("입장 인원 보기", "How many are in?"), "quiet")}
         };
         self.visit.page(&self.event.name).narrow().stylesheet("console.css").script("door.js").render(content.html())
