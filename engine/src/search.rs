@@ -18,9 +18,9 @@ use crate::{
     },
 };
 
-const FIRST_ALLOWANCE: u32 = 1_000;
+const FIRST_ALLOWANCE: u32 = 2_500;
 /// Passing one row of a list costs about as much as following this many terms.
-const TERMS_A_ROW: u32 = 5;
+const TERMS_A_ROW: u32 = 2;
 
 /// A table of people, for the work that reads all of it by SQL: the audit and the upgrade.
 pub(crate) struct Source {

@@ -73,6 +73,10 @@ impl Terms {
 
 /// Without letter case, accents and the differences that only a computer sees, such as Hangul stored letter by letter.
 fn fold(text: &str) -> Vec<char> {
+    // Most addresses and ids are so, and an import folds thousands under the write lock.
+    if text.is_ascii() {
+        return text.to_ascii_lowercase().chars().collect();
+    }
     let (apart, together) = (DecomposingNormalizerBorrowed::new_nfkd(), ComposingNormalizerBorrowed::new_nfc());
     let is_kept = |&sign: &char| !matches!(sign, '\u{300}'..='\u{36F}') && !input::is_invisible(sign);
     let bare = apart.normalize_iter(text.chars()).filter(is_kept);

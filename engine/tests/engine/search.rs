@@ -107,19 +107,22 @@ on_both! {
     }
 
     async fn common_words_give_the_same_rows_in_the_same_order_as_rare_ones(site) {
-        let sections = ["A", "B"].map(|name| json!({"name": name, "rows": 22, "seatsPerRow": 50, "price": PRICE}));
+        let sections = ["A", "B"].map(|name| json!({"name": name, "rows": 37, "seatsPerRow": 50, "price": PRICE}));
         let large = json!({"startsAt": at(39 * DAY), "venue": "Harbour Hall", "sections": sections});
         let show = site.show(json!({"dates": [large, hall(1, 5)]})).await;
         // The Kims have more terms than a first look at the index takes in, and behind more Parks than a first walk passes.
-        let name = |number: usize| if number < 1_100 { "Kim Kim Kim Kim Kim" } else { "Park Park Park Park Park" };
+        let name = |number: usize| if number < 1_100 { "Kim Kim Kim Kim Kim" } else { "Park Park" };
         let person = |number: usize| json!({"externalId": format!("p{number}"), "name": name(number)});
         let mut people = import(site, (0..1_100).map(person).collect()).await;
-        people.extend(import(site, (1_100..2_200).map(person).collect()).await);
-        let gifts = people.iter().enumerate().map(|(number, &guest)| give(site, show.dates[0], guest, [2_200 - number]));
-        let orders: Vec<_> = join_all(gifts).await.iter().map(|receipt| receipt.reservation_id).collect();
+        people.extend(import(site, (1_100..3_700).map(person).collect()).await);
+        let mut orders = Vec::new();
+        for step in Vec::from_iter(people.iter().enumerate()).chunks(500) {
+            let gifts = step.iter().map(|&(number, &guest)| give(site, show.dates[0], guest, [3_700 - number]));
+            orders.extend(join_all(gifts).await.iter().map(|receipt| receipt.reservation_id));
+        }
         assert!(orders.is_sorted());
 
-        for (typed, named, first_seat) in [("kim", &people[..1_100], 1_101), ("park", &people[1_100..], 1)] {
+        for (typed, named, first_seat) in [("kim", &people[..1_100], 2_601), ("park", &people[1_100..], 1)] {
             let mut newest: Vec<AccountId> = named.iter().rev().copied().collect();
             assert_eq!(buyers_found(site, typed).await, newest, "{typed}");
             newest.sort_by(|one, other| other.cmp(one));
