@@ -47,4 +47,5 @@ ids! {
     LectureId(i64) as Integer;
     VoucherBatchId(i64) as Integer;
     CardPaymentId(i64) as Integer;
+    JobId(i64) as Integer;
 }

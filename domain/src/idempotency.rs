@@ -39,8 +39,11 @@ pub fn once<T: Serialize + DeserializeOwned>(
     if let Some(first) = world.get::<Answer>(&(caller.clone(), name.clone()))?
         && world.now < first.expires_at
     {
-        let result = serde_json::from_str(&first.result).ok().filter(|_| first.request == retry.request);
-        return Ok(result.ok_or(Code::IdempotencyConflict)?);
+        if first.request != retry.request {
+            return Err(Code::IdempotencyConflict.into());
+        }
+        // The last release may have stored it, so a field that is new in a reply needs `#[serde(default)]`.
+        return Ok(serde_json::from_str(&first.result).map_err(Refusal::unexpected)?);
     }
     let value = rule(world)?;
     let result = serde_json::to_string(&value).map_err(Refusal::unexpected)?.into();

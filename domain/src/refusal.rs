@@ -44,6 +44,7 @@ codes! {
     HoldExpired 409 "결제 시간이 지났습니다. 좌석을 다시 골라 주세요." "The hold ran out. Please pick your seats again."
     ReservationCanceled 409 "취소된 예약입니다." "This reservation was cancelled."
     AlreadyPaid 409 "이미 결제한 예약입니다." "This reservation is already paid."
+    PaymentInProgress 409 "이 예매의 카드 결제를 확인하고 있습니다. 다시 결제하지 마세요." "A card payment for these seats is being checked. Please do not pay again."
     InsufficientBalance 409 "잔액이 부족합니다." "The balance is too low."
     RefundClosed 409 "환불할 수 있는 기간이 지났습니다." "This ticket can no longer be refunded."
     AlreadyCheckedIn 409 "이미 입장한 티켓입니다." "This ticket has already been used."
@@ -54,6 +55,7 @@ codes! {
     RateLimited 429 "요청이 너무 잦습니다. 잠시 후 다시 시도해 주세요." "Too many requests. Please try again shortly."
     Unexpected 500 "예기치 못한 오류가 발생했습니다." "Something went wrong on our side."
     Busy 503 "지금은 요청이 많습니다. 잠시 후 다시 시도해 주세요." "We are very busy. Please try again shortly."
+    GatewayUnavailable 503 "카드 결제사가 응답하지 않습니다. 카드에는 청구되지 않았으니, 잠시 후 다시 시도해 주세요." "The card gateway is not answering. Your card was not charged; please try again shortly."
 }
 
 /// What is wrong with one value.

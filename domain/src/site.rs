@@ -1,6 +1,6 @@
 //! The operator's settings that rules depend on.
 
-use crate::Text;
+use crate::{Text, Won};
 
 words! {
     /// How buyers fund their own wallet.
@@ -9,7 +9,7 @@ words! {
         #[default]
         Off,
         Free,
-        Toss,
+        Card,
     }
 
     /// Who may read lectures.
@@ -21,12 +21,23 @@ words! {
     }
 }
 
+/// What the rules need to know of the card gateway.
+#[derive(Clone, Debug)]
+pub struct GatewayTerms {
+    /// Stored with each payment, which only the same gateway can pay back.
+    pub name: Text,
+    /// The least that it charges to a card.
+    pub minimum: Won,
+}
+
 #[derive(Clone, Debug)]
 pub struct Site {
     pub zone: Text,
     /// The base of links, with no slash at its end.
     pub public_url: Text,
     pub top_up: TopUp,
+    /// With one, a hold can be paid by card.
+    pub gateway: Option<GatewayTerms>,
     pub lectures: Audience,
     /// Whether a mail server is set. Without one, no letters are queued.
     pub sends_mail: bool,
@@ -46,6 +57,7 @@ impl Default for Site {
             zone: "Asia/Seoul".into(),
             public_url: "http://127.0.0.1:3000".into(),
             top_up: TopUp::default(),
+            gateway: None,
             lectures: Audience::default(),
             sends_mail: false,
             demo: false,

@@ -144,23 +144,25 @@ function inflate(bytes: string): string {
   return inflateSync(Buffer.from(bytes, "latin1"), { finishFlush: constants.Z_SYNC_FLUSH }).toString("latin1");
 }
 
-test("personal data is deleted on request, but not while money is left", async ({ usher, open, expectedErrors }) => {
+test("personal data is deleted on request, with the balance given up only as it was shown", async ({ usher, open, expectedErrors }) => {
   expectedErrors.push(/status of 400.*\/account\/erase/);
-  const account = await usher.account({ credit: 1000 });
+  const account = await usher.account({ credit: 500 });
   const page = await open(account);
-  const erase = async () => {
+  const erase = async (balance: string) => {
+    await page.getByLabel(`I give up my balance of ${balance}`).check();
     await page.getByLabel("I understand").check();
     await button(page, "Delete my data").click();
   };
   await page.goto("/account");
   await link(page, "Delete my account").click();
-  await erase();
+  await usher.api("POST", `/admin/accounts/${account.userId}/credits`, { body: { amount: 1000, reason: "prize" } });
+  await erase("₩500");
   await expect(page.getByRole("alert")).toContainText("balance");
 
-  await usher.api("POST", `/admin/accounts/${account.userId}/withdrawals`, { body: { amount: 1000, reason: "cash" } });
-  await erase();
+  await erase("₩1,500");
   await expect(page.getByText("Your personal data is deleted")).toBeVisible();
   await expect(usher.api("GET", "/account/ledger", { as: account })).rejects.toThrow("401");
+  usher.run("audit");
 });
 
 test("the language follows the browser until the reader chooses", async ({ open }) => {

@@ -4,16 +4,11 @@ import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 import jsQR from "jsqr";
 import { PNG } from "pngjs";
-import { Rival, button, goToSeats, heading, hold, link, signUp } from "../support/buyer";
+import { Rival, agree, agreeUnseen, button, goToSeats, heading, hold, link, signUp } from "../support/buyer";
 import { inspect, live } from "../support/checks";
 import { PHONE, expect } from "../support/fixtures";
 import { REFUSED_FORM, appoint, confirm, fill, row, said, setUp } from "../support/staff";
 import { test } from "../support/stand-in";
-
-async function agree(page: Page, won: number): Promise<void> {
-  await expect(heading(page, `Card payment of ${won} won`)).toBeVisible();
-  await page.getByRole("button", { name: "Agree" }).click();
-}
 
 async function topUp(page: Page, typed: string): Promise<void> {
   await page.goto("/account");
@@ -95,9 +90,7 @@ test("a checkout warns while a card payment is being checked, and is the receipt
 test("a kill between confirmation and credit loses nothing, and unspent money goes back", async ({ open, usher, toss }) => {
   const buyer = await open(await usher.account(), PHONE);
   await topUp(buyer, "9000");
-  await expect(heading(buyer, "Card payment")).toBeVisible();
-  const agreed = await fetch(buyer.url().replace("localhost", "127.0.0.1"), { method: "POST", redirect: "manual" });
-  const wayBack = agreed.headers.get("location") ?? "";
+  const wayBack = await agreeUnseen(buyer);
   await toss.set({ confirm: "hang" });
   const cutOff = expect(fetch(wayBack)).rejects.toThrow();
   await expect.poll(async () => (await toss.read()).charged).toBe(9000);
@@ -107,7 +100,7 @@ test("a kill between confirmation and credit loses nothing, and unspent money go
   await toss.set({ lookUp: "down" });
   await usher.start();
   await buyer.goto(wayBack);
-  await expect(heading(buyer, "Checking your payment")).toBeVisible();
+  await expect(heading(buyer, "Your payment is being checked")).toBeVisible();
   await inspect(buyer, "card-in-doubt");
   await toss.set({});
   await buyer.goto(wayBack);

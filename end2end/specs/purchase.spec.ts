@@ -141,6 +141,40 @@ test("a top-up and a payment whose replies were lost count once when sent again"
   await expect(page.locator("tbody tr")).toHaveCount(2);
 });
 
+test("a top-up that is tapped twice, or sent again after the page has looked, counts once", async ({ usher, open, expectedErrors }) => {
+  expectedErrors.push(/ERR_FAILED.*\/live\/top-up/);
+  const page = await open(await usher.account());
+  const balance = page.getByText("Your balance").locator("+ dd");
+  await goToSeats(page, await usher.concert());
+  await hold(page, 1, 2, 3, 4);
+  await live(page);
+  await page.getByLabel("Top-up amount").fill("10,000");
+  await button(page, "Top up").dblclick({ delay: 100 });
+  await expect(balance).toHaveText("₩10,000");
+
+  await page.route("**/live/top-up", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, "Top up").click();
+  await expect(balance).toHaveText("₩110,000");
+  await button(page, "Top up").click();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await page.goto("/account");
+  await expect(page.locator("#balance")).toHaveText("₩110,000");
+});
+
+for (const javaScriptEnabled of [true, false]) {
+  test(`a date that moves during the checkout is shown before it is paid, JavaScript ${javaScriptEnabled ? "on" : "off"}`, async ({ usher, open }) => {
+    const concert = await usher.concert();
+    const page = await open(await usher.account({ credit: 50_000 }), { ...PHONE, javaScriptEnabled });
+    await goToSeats(page, concert);
+    await hold(page, 1);
+    await usher.api("PATCH", `/admin/dates/${concert.dates[0].dateId}`, { body: { startsAt: "2090-05-01T19:00" } });
+    if (!javaScriptEnabled) await button(page, /^Pay /).click();
+    await expect(page.getByText("time or venue has just changed")).toBeVisible();
+    await expect(heading(page, /2090/)).toBeVisible();
+    await pay(page);
+  });
+}
+
 test("a free seat is booked and given back with no talk of paying ₩0", async ({ usher, open }) => {
   const concert = await usher.concert({ dates: [{ startsAt: "2090-05-01T19:00", venue: "Lantern Hall", price: 0 }] });
   const page = await open(await usher.account());

@@ -1,6 +1,6 @@
 // A stand-in for Toss Payments' core API: payment windows, confirmation, look-up and cancellation.
 //
-// Tests read it with GET /control, and set its faults with POST /control.
+// Tests read it with GET /control, and set its faults, or the payments that are `known` from before, with POST /control.
 
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
@@ -8,14 +8,15 @@ import { json, text } from "node:stream/consumers";
 import { announce, listen } from "./serve.js";
 
 /**
- * @typedef {{ cancelAmount: number, cancelReason: string, cancelStatus: string }} Cancel
+ * @typedef {{ cancelAmount: number, cancelReason: string, cancelStatus: string, transactionKey: string }} Cancel
  * @typedef {{ paymentKey: string, orderId: string, status: string, currency: string, totalAmount: number, balanceAmount: number,
  *   checkout: { url: string }, cancels: Cancel[] | null, failure: { code: string } | null, successUrl: string, failUrl: string }} Payment
  * @typedef {{ method: string, amount: number, orderId: string, orderName: string, successUrl: string, failUrl: string,
  *   paymentKey: string, cancelAmount?: number, cancelReason: string }} Body
  * @typedef {[status: number, body: object]} Answer
- * @typedef {"down" | "drop" | "hang" | "refuse" | "short"} Fault
- *   `down` does nothing and fails; `drop` and `hang` do the work and lose the reply; `short` charges a won less.
+ * @typedef {"down" | "throttle" | "late" | "drop" | "hang" | "refuse" | "short"} Fault
+ *   `down` and `throttle` do nothing and fail; `late` does the work and fails; `drop` and `hang` do the work and lose
+ *   the reply; `short` charges a won less.
  */
 
 const AUTHORIZATION = `Basic ${btoa("test_sk_stand_in:")}`;
@@ -35,7 +36,7 @@ const error = (status, code) => [status, { code, message: code }];
 /** @type {Record<string, (body: Body, payment?: Payment) => Answer>} */
 const calls = {
   create({ method, amount, orderId, orderName, successUrl, failUrl }) {
-    const valid = method === "카드" && /^[\w-]{6,64}$/.test(orderId) && orderName && URL.canParse(successUrl) && URL.canParse(failUrl);
+    const valid = ["CARD", "카드"].includes(method) && /^[\w-]{6,64}$/.test(orderId) && orderName && URL.canParse(successUrl) && URL.canParse(failUrl);
     if (!valid || !Number.isInteger(amount)) return error(400, "INVALID_REQUEST");
     if (amount < LEAST_WON) return error(400, "BELOW_MINIMUM_AMOUNT");
     const paymentKey = randomUUID();
@@ -70,13 +71,22 @@ const calls = {
     if (cancelAmount > payment.balanceAmount) return error(403, "NOT_CANCELABLE_AMOUNT");
     payment.balanceAmount -= cancelAmount;
     payment.status = cancelAmount === payment.totalAmount ? "CANCELED" : "PARTIAL_CANCELED";
-    (payment.cancels ??= []).push({ cancelAmount, cancelReason, cancelStatus: "DONE" });
+    (payment.cancels ??= []).push({ cancelAmount, cancelReason, cancelStatus: "DONE", transactionKey: `txrd_${randomUUID().slice(0, 8)}` });
     return [200, payment];
   },
 };
 
 /** @type {(payment: Payment) => boolean} */
 const isCharged = ({ status }) => status === "DONE" || status === "PARTIAL_CANCELED";
+
+/** @type {(name: string, body: Body, payment?: Payment) => Answer} */
+function perform(name, body, payment) {
+  const failure = error(500, "FAILED_INTERNAL_SYSTEM_PROCESSING");
+  if (faults[name] === "down") return failure;
+  if (faults[name] === "throttle") return error(429, "TOO_MANY_REQUESTS");
+  const answer = calls[name](body, payment);
+  return faults[name] === "late" ? failure : answer;
+}
 
 /** @typedef {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => Promise<void>} Handler */
 
@@ -86,9 +96,9 @@ const api = (name, payment) => async (request, response) => {
   const key = request.headers["idempotency-key"] && `${request.url} ${request.headers["idempotency-key"]}`;
   let answer = key ? answers.get(key) : undefined;
   if (request.headers.authorization !== AUTHORIZATION) answer = error(401, "UNAUTHORIZED_KEY");
-  if (faults[name] === "down") answer = error(500, "FAILED_INTERNAL_SYSTEM_PROCESSING");
   if (!answer) {
-    answer = structuredClone(calls[name](body, payment));
+    answer = structuredClone(perform(name, body, payment));
+    // As at Toss, an error is repeated for its key too.
     if (key) answers.set(key, answer);
   }
   if (faults[name] === "drop") response.destroy();
@@ -109,18 +119,21 @@ const paymentWindow = (payment) => async (request, response) => {
   const location = agreed
     ? `${payment.successUrl}?${new URLSearchParams({ orderId, paymentKey, amount: String(totalAmount) })}`
     : `${payment.failUrl}?${new URLSearchParams({ code: "PAY_PROCESS_CANCELED", message: "Cancelled" })}`;
-  response.writeHead(303, { location }).end();
+  response.writeHead(303, { location, "content-length": 0 }).end();
 };
 
 /** @type {Handler} */
 async function control(request, response) {
   if (request.method === "POST") {
-    const { forgetKeys, ...wanted } = /** @type {typeof faults} */ (await json(request));
+    const { forgetKeys, known, ...wanted } = /** @type {typeof faults & { known?: Payment[] }} */ (await json(request));
     if (forgetKeys) answers.clear();
+    known?.forEach((payment) => payments.set(payment.paymentKey, payment));
     faults = wanted;
   }
-  const charged = [...payments.values()].filter(isCharged).reduce((sum, payment) => sum + payment.balanceAmount, 0);
-  response.end(JSON.stringify({ charged, windows: payments.size }));
+  const all = [...payments.values()];
+  const charged = all.filter(isCharged).reduce((sum, payment) => sum + payment.balanceAmount, 0);
+  const cancels = all.reduce((sum, payment) => sum + (payment.cancels?.length ?? 0), 0);
+  response.end(JSON.stringify({ charged, cancels, windows: payments.size, payments: all }));
 }
 
 const server = createServer((request, response) => {

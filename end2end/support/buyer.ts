@@ -67,6 +67,19 @@ export async function pay(page: Page): Promise<void> {
   await expect(heading(page, "Your booking is confirmed")).toBeVisible();
 }
 
+/** In the stand-in's payment window. */
+export async function agree(page: Page, won: number): Promise<void> {
+  await expect(heading(page, `Card payment of ${won} won`)).toBeVisible();
+  await page.getByRole("button", { name: "Agree" }).click();
+}
+
+/** Agrees as in a card's app, which leaves the page where it is. Returns the address that leads back to Usher. */
+export async function agreeUnseen(page: Page): Promise<string> {
+  await expect(heading(page, "Card payment")).toBeVisible();
+  const agreed = await fetch(page.url().replace("localhost", "127.0.0.1"), { method: "POST", redirect: "manual" });
+  return agreed.headers.get("location") ?? "";
+}
+
 /** Someone else in the line. */
 export class Rival {
   private constructor(

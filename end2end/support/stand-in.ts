@@ -19,6 +19,8 @@ export interface StandIn<State> {
 export type Mailbox = StandIn<{ url: string; messages: { to: string[]; subject: string; text: string }[] }>;
 
 interface StandIns {
+  /** The option that names the gateway. */
+  funding: "--top-up" | "--gateway";
   toss: StandIn<{ charged: number }>;
   smtp: Mailbox;
 }
@@ -38,11 +40,12 @@ async function run<State>(name: string, use: (standIn: StandIn<State>) => Promis
 export const test = base.extend<StandIns>({
   launchOptions: ({ launchOptions }, use) =>
     use({ ...launchOptions, args: [...(launchOptions.args ?? []), `--host-resolver-rules=MAP ${WINDOW_HOST} 127.0.0.1`] }),
+  funding: ["--top-up", { option: true }],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   toss: ({}, use) => run("toss", use),
   // eslint-disable-next-line no-empty-pattern -- As above.
   smtp: ({}, use) => run("smtp", use),
-  server: async ({ toss, smtp }, use) => {
+  server: async ({ funding, toss, smtp }, use) => {
     const env = {
       USHER_TOSS_URL: toss.url,
       USHER_TOSS_SECRET_KEY: "test_sk_stand_in",
@@ -50,6 +53,6 @@ export const test = base.extend<StandIns>({
       USHER_METRICS_LISTEN: `127.0.0.1:${await freePort()}`,
       USHER_MAIL_FROM: "Tickets <tickets@example.org>",
     };
-    await use({ command: ["serve", "--top-up", "toss"], env });
+    await use({ command: ["serve", funding, "toss"], env });
   },
 });

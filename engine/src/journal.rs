@@ -9,7 +9,7 @@ pub struct DeedRow {
     pub deed: Deed,
     /// The name of the account or the key; `None` for the operator's own key and the command line.
     pub actor_name: Option<Text>,
-    /// Today's name of the target's account, which is empty once erased.
+    /// Today's name of the target's account, unless it is erased.
     pub person_name: Option<Text>,
     /// The target's date as it stands today.
     pub event: Option<Event>,
@@ -34,7 +34,7 @@ impl Engine {
         };
         Ok(paging.page(deeds, |deed| deed.id).map(|deed| DeedRow {
             actor_name: name(&deed.actor),
-            person_name: deed.target.account().and_then(|id| Some(accounts.get(&id)?.name.clone())),
+            person_name: deed.target.account().and_then(|id| accounts.get(&id)?.living_name().cloned()),
             event: deed.target.date().and_then(event),
             deed,
         }))

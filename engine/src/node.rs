@@ -78,7 +78,7 @@ impl Engine {
         let (lanes, inbox) = writer::lanes();
         let credentials = Credentials::new(api_key.as_deref());
         let engine = Self(Arc::new(Node {
-            site: Site { zone: zone.name().clone(), ..site },
+            site: Site { zone: zone.name().clone(), gateway: gateway.as_ref().map(Gateway::terms), ..site },
             zone,
             store,
             views: RwLock::default(),

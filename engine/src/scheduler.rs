@@ -7,7 +7,7 @@ use usher_domain::{
     Instant,
     account::{Link, Session},
     idempotency::Answer,
-    mail::{KEPT_DAYS, Letter},
+    job::JobKind,
     state::Kept,
 };
 
@@ -19,8 +19,8 @@ const LINES_EVERY: Duration = Duration::from_millis(250);
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(250);
 const REFUNDS_EVERY: Duration = Duration::from_millis(250);
 const TRENDS_EVERY: Duration = Duration::from_secs(2);
-const MAIL_EVERY: Duration = Duration::from_secs(1);
-const CARDS_EVERY: Duration = Duration::from_secs(5);
+const JOBS_EVERY: Duration = Duration::from_secs(1);
+const GAUGES_EVERY: Duration = Duration::from_secs(3);
 const HOLDS_EVERY: Duration = Duration::from_secs(10);
 /// Keeps a fault that lasts from flooding the log.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
@@ -38,10 +38,12 @@ impl Engine {
             engine.sample_trends();
             Ok(())
         });
-        self.every("mail", MAIL_EVERY, |engine| async move { engine.send_mail().await });
-        self.every("cards", CARDS_EVERY, |engine| async move { engine.settle_cards().await });
         self.every("holds", HOLDS_EVERY, |engine| async move { engine.record_lapses().await });
         self.every("tidying", HOLDS_EVERY, |engine| async move { engine.tidy().await });
+        for kind in JobKind::ALL {
+            self.every(&format!("{kind:?}"), JOBS_EVERY, move |engine| async move { engine.run_jobs(kind).await });
+        }
+        self.every("gauges", GAUGES_EVERY, |engine| async move { engine.report_jobs().await });
     }
 
     /// Runs every scheduler once, for an owner of the clock who does not start them.
@@ -50,18 +52,19 @@ impl Engine {
         self.catch_up().await?;
         self.settle_lines().await?;
         self.refund_canceled_dates().await?;
-        self.settle_cards().await?;
-        self.send_mail().await?;
+        for kind in JobKind::ALL {
+            self.run_jobs(kind).await?;
+        }
         self.record_lapses().await?;
         self.tidy().await
     }
 
     /// A job that fails or panics is logged, and tried again.
-    pub(crate) fn every<F>(&self, name: &'static str, period: Duration, job: impl Fn(Self) -> F + Send + 'static)
+    pub(crate) fn every<F>(&self, name: &str, period: Duration, job: impl Fn(Self) -> F + Send + 'static)
     where
         F: Future<Output = Outcome<()>> + Send,
     {
-        let engine = self.clone();
+        let (engine, name) = (self.clone(), name.to_owned());
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
             let mut times = tokio::time::interval(period);
             times.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -82,7 +85,7 @@ impl Engine {
         self.limits.tidy();
         self.delete_expired::<Answer>("expires_at", |answer| answer.expires_at).await?;
         self.delete_expired::<Link>("expires_at", |link| link.expires_at).await?;
-        self.delete_expired::<Letter>("id", |letter| letter.created_at.plus_days(KEPT_DAYS)).await?;
+        self.delete_old_letters().await?;
         // All sessions last equally long, so the oldest id is the first to expire.
         self.delete_expired::<Session>("id", |session| session.expires_at).await
     }

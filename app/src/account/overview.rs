@@ -12,6 +12,7 @@ use crate::ui::{self, Form, Html, ToHtml, Tone};
 use crate::{seating, ticket, wallet};
 
 const ORDERS_A_PAGE: i64 = 10;
+const RETURNS_SHOWN: i64 = 5;
 const LEDGER_ROWS: i64 = 5;
 /// A ticket stays among the coming ones for this long after its start.
 const LATECOMER_SECONDS: i64 = 6 * 3600;
@@ -31,11 +32,13 @@ pub async fn send_verification(visit: Visit) -> Reply {
 pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     let (lang, engine, caller, id) = (visit.lang, &visit.engine, &visit.caller, visit.caller.account()?);
     let last_key = visit.asked("lastKey").parse().ok();
-    let ((profile, ledger), orders) = tokio::try_join!(
+    let ((profile, ledger), orders, card_money, returns) = tokio::try_join!(
         engine.statement(caller, id, LEDGER_ROWS),
         engine.orders(caller, id, true, PageQuery { size: Some(ORDERS_A_PAGE), last_key }),
+        engine.card_money(caller),
+        engine.card_returns(caller, id, PageQuery::of(RETURNS_SHOWN)),
     )?;
-    let balance = wallet::balance_card(visit, profile.balance, funding).await?;
+    let balance = wallet::balance_card(visit, profile.balance, card_money, funding);
     let cards = coming_first(visit, &orders).await?;
     let cards = cards.iter().map(|order| ticket::listed_order(order, lang)).collect::<Result<Vec<_>, _>>()?;
     let holds = engine.known_holds(caller)?;
@@ -43,6 +46,14 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
     let all = ledger
         .has_next
         .then(|| view! { <a class="button quiet" href="/account/ledger">{lang.pick("전체 보기", "See all")}</a> });
+    let ledger = wallet::has_wallet(engine.site(), profile.balance).then(|| {
+        view! {
+            <section class="stack">
+                <div class="row spread"><h2>{lang.pick("이용 내역", "Ledger")}</h2> {all}</div>
+                {wallet::ledger_table(visit, &ledger.contents)}
+            </section>
+        }
+    });
     let title = lang.pick("내 티켓", "My tickets");
 
     visit.page(title).refused(funding.refusal()).render(view! {
@@ -56,11 +67,9 @@ pub async fn overview(visit: &Visit, funding: &Form) -> Reply {
                 {ui::pager(visit, &orders)}
             </div>
             <div class="stack loose">
+                {wallet::returns_card(visit, &returns.contents)}
                 {balance}
-                <section class="stack">
-                    <div class="row spread"><h2>{lang.pick("이용 내역", "Ledger")}</h2> {all}</div>
-                    {wallet::ledger_table(visit, &ledger.contents)}
-                </section>
+                {ledger}
                 {person(visit, &profile)}
             </div>
         </div>
@@ -101,6 +110,14 @@ fn news(visit: &Visit) -> Option<Html> {
             ),
         ),
         ("refund", lang.pick("환불 금액이 잔액으로 들어왔습니다.", "The refund is in your balance.")),
+        ("refund-to-card", lang.pick("환불 금액을 카드로 돌려보냅니다.", "The refund is on its way to your card.")),
+        (
+            "refund-to-both",
+            lang.pick(
+                "카드로 결제한 금액은 카드로 돌려보내고, 나머지는 잔액으로 들어왔습니다.",
+                "What your card paid is on its way back to it, and the rest is in your balance.",
+            ),
+        ),
         ("given-back", lang.pick("티켓을 반납했습니다.", "You gave the ticket back.")),
         ("password", lang.pick("비밀번호를 설정했습니다.", "Your password is set.")),
         (

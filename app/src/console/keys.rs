@@ -68,5 +68,5 @@ fn issuer(person: Option<Profile>, lang: Lang) -> Html {
     let Some(person) = person else { return text(lang.pick("서버 관리자", "The operator")) };
     let gone = lang.pick("더 이상 운영자가 아님", "No longer an organiser");
     let gone = (person.role != Role::Organiser).then(|| ui::badge(Tone::Warn, gone));
-    row([people::link_to(person.user_id, &person.name, lang), all(gone)])
+    row([people::link_to(person.user_id, person.living_name(), lang), all(gone)])
 }

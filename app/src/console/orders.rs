@@ -5,12 +5,12 @@ use leptos::prelude::*;
 use usher_domain::search::booking_number;
 use usher_domain::seating::Place;
 use usher_domain::ticket::{Order, OrderStatus, TicketRow};
-use usher_domain::{Code, Lang, Refusal, ReservationId, TicketId};
+use usher_domain::{Code, Lang, Refusal, ReservationId, TicketId, Won};
 use usher_engine::zone::Zone;
 
 use super::frame::frame;
-use super::people;
 use super::widgets::{all, card, heading, link, over, paging, search, table, text, titled};
+use super::{people, services};
 use crate::page::{Reply, Visit, redirect};
 use crate::ticket::{change, payment_facts, seat_name};
 use crate::ui::action::{act, confirm, done};
@@ -25,7 +25,7 @@ pub async fn list(visit: Visit) -> Reply {
     let found = visit.engine.search_orders(&visit.caller, &visit.asked("q"), paging(&visit)).await?;
     let mut rows = Vec::new();
     for sold in &found.contents {
-        let buyer = people::link_to(sold.order.user_id, &sold.name, lang);
+        let buyer = people::link_to(sold.order.user_id, sold.name.as_ref(), lang);
         let [order, event, amount, state] = cells(&sold.order, lang)?;
         rows.push([order, over(buyer, sold.email.as_deref().unwrap_or_default()), event, amount, state]);
     }
@@ -37,7 +37,8 @@ pub async fn list(visit: Visit) -> Reply {
         && !order.tickets.is_empty()
     {
         let buyer = visit.engine.profile(&visit.caller, order.user_id).await?;
-        let buyer = over(people::link_to(buyer.user_id, &buyer.name, lang), buyer.email.as_deref().unwrap_or_default());
+        let buyer =
+            over(people::link_to(buyer.user_id, buyer.living_name(), lang), buyer.email.as_deref().unwrap_or_default());
         let [order, event, amount, state] = cells(&order, lang)?;
         rows.insert(0, [order, buyer, event, amount, state]);
     }
@@ -92,9 +93,12 @@ async fn page(visit: &Visit, id: ReservationId, form: &Form) -> Reply {
         (lang.pick("일시", "Date"), time::long(order.event.starts_at, &zone, lang)),
         (lang.pick("장소", "Venue"), order.event.venue.to_string()),
     ]);
-    let who = over(people::link_to(buyer.user_id, &buyer.name, lang), buyer.email.as_deref().unwrap_or_default());
-    let rows = order.tickets.iter().zip(&order.seats).map(|(ticket, seat)| ticket_cells(ticket, seat, &zone, lang));
+    let who =
+        over(people::link_to(buyer.user_id, buyer.living_name(), lang), buyer.email.as_deref().unwrap_or_default());
+    let rows =
+        order.tickets.iter().zip(&order.seats).map(|(ticket, seat)| ticket_cells(&order, ticket, seat, &zone, lang));
     let headings = lang.pick(["좌석", "가격", "상태", ""], ["Seat", "Price", "State", ""]);
+    let returns = visit.engine.returns_of_order(&visit.caller, &order).await?;
     let title = name(&order, lang);
     let content = [
         heading(&title, [state(&order, lang)]),
@@ -103,11 +107,12 @@ async fn page(visit: &Visit, id: ReservationId, form: &Form) -> Reply {
             lang.pick("티켓", "Tickets"),
             [table(headings, rows, lang.pick("결제되지 않았습니다.", "It was not paid."))],
         ),
+        all((!returns.is_empty()).then(|| services::returns_section(visit, &returns, None))),
     ];
     frame(visit, &title, form, all(content))
 }
 
-fn ticket_cells(ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [Html; 4] {
+fn ticket_cells(order: &Order, ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [Html; 4] {
     let price = ui::won(ticket.price, lang);
     let state = match (ticket.refunded, ticket.checked_in_at) {
         (true, _) => ui::badge(Tone::Plain, lang.pick("환불됨", "Refunded")),
@@ -119,10 +124,22 @@ fn ticket_cells(ticket: &TicketRow, seat: &Place, zone: &Zone, lang: Lang) -> [H
             Some(_) => lang.pick("이미 입장한 티켓입니다. ", "Its holder has already gone in. "),
             None => "",
         };
-        let consequence = lang.pick(
-            format!("{used}{price} 전액이 구매자의 지갑으로 돌아가고, 좌석은 다시 판매됩니다."),
-            format!("{used}The whole {price} goes back to the buyer's wallet, and the seat goes back on sale."),
-        );
+        let to_card = order.to_card(ticket.price);
+        let (card, wallet) = (ui::won(to_card, lang), ui::won(ticket.price - to_card, lang));
+        let consequence = match to_card {
+            Won::ZERO => lang.pick(
+                format!("{used}{price} 전액이 구매자의 지갑으로 돌아가고, 좌석은 다시 판매됩니다."),
+                format!("{used}The whole {price} goes back to the buyer's wallet, and the seat goes back on sale."),
+            ),
+            _ if to_card == ticket.price => lang.pick(
+                format!("{used}{price} 전액이 구매자의 카드로 돌아가고, 좌석은 다시 판매됩니다."),
+                format!("{used}The whole {price} goes back to the buyer's card, and the seat goes back on sale."),
+            ),
+            _ => lang.pick(
+                format!("{used}{card}은 구매자의 카드로, {wallet}은 지갑으로 돌아가고, 좌석은 다시 판매됩니다."),
+                format!("{used}{card} goes back to the buyer's card and {wallet} to their wallet, and the seat goes back on sale."),
+            ),
+        };
         let fields = [("ticket", &*ticket.ticket_id.to_string())];
         let button = act("refund", &fields, lang.pick("티켓 환불", "Refund the ticket"), "danger");
         confirm(lang.pick("환불", "Refund"), &consequence, button)

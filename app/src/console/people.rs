@@ -1,9 +1,9 @@
 //! Finding a person, and what an organiser can do for their account.
 
 use axum::extract::Path;
-use usher_domain::account::{Profile, is_erased};
+use usher_domain::account::Profile;
 use usher_domain::wallet::{CreditForm, LedgerRow};
-use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Won};
+use usher_domain::{AccountId, Code, Fault, Lang, PageQuery, Refusal, Role, Text, Won};
 use usher_engine::KeyRow;
 
 use super::draft::{is_repeat, once, sent_by};
@@ -12,14 +12,14 @@ use super::widgets::{
     all, card, fields, heading, hint, link, no_default_button, over, paging, post, row, search, secret, table, text,
     titled,
 };
-use super::{orders, staff};
+use super::{orders, services, staff};
 use crate::page::{Reply, Visit};
 use crate::ui::action::{act, confirm, done, submit};
 use crate::ui::{self, Form, Html, Tone, time};
 
 const ORDERS_SHOWN: i64 = 100;
 
-pub fn link_to(id: AccountId, name: &str, lang: Lang) -> Html {
+pub fn link_to(id: AccountId, name: Option<&Text>, lang: Lang) -> Html {
     link(&path(id), name_or_erased(name, lang))
 }
 
@@ -27,7 +27,7 @@ pub async fn list(visit: Visit) -> Reply {
     let lang = visit.lang;
     let people = visit.engine.search_people(&visit.caller, &visit.asked("q")).await?;
     let rows = people.iter().map(|person| {
-        [link_to(person.user_id, &person.name, lang), text(handle(person)), text(ui::won(person.balance, lang))]
+        [link_to(person.user_id, person.living_name(), lang), text(handle(person)), text(ui::won(person.balance, lang))]
     });
     let title = lang.pick("회원", "People");
     let headings = lang.pick(["이름", "이메일 또는 ID", "잔액"], ["Name", "E-mail or ID", "Balance"]);
@@ -48,7 +48,7 @@ pub async fn change(visit: Visit, Path(id): Path<AccountId>, form: Form) -> Repl
     let (engine, caller) = (&visit.engine, &visit.caller);
     caller.organiser()?;
     let outcome = match form.text("do") {
-        "erase" => engine.erase(caller, id).await.map(|()| "erased"),
+        "erase" => engine.erase(caller, id, Won::ZERO).await.map(|()| "erased"),
         "role" => staff::set_role(&visit, id, &form).await,
         "reset" if is_repeat(&visit, &form).await? => Ok(REPEATED),
         "reset" => {
@@ -88,6 +88,7 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
     let bought = engine.orders(caller, id, true, PageQuery::of(ORDERS_SHOWN)).await?;
     let keys = engine.api_keys(caller).await?;
     let ledger = engine.ledger(caller, id, paging(visit)).await?;
+    let returns = engine.card_returns(caller, id, PageQuery::of(ORDERS_SHOWN)).await?.contents;
 
     let rows = bought.contents.iter().map(|order| orders::cells(order, lang)).collect::<Result<Vec<_>, _>>()?;
     let headings = lang.pick(["주문", "공연", "금액", "상태"], ["Order", "Concert", "Amount", "State"]);
@@ -96,15 +97,16 @@ async fn page(visit: &Visit, id: AccountId, form: &Form, link: Option<Html>) -> 
     let lines = ledger.contents.iter().map(|line| ledger_cells(visit, line));
     let lines = table(headings, lines, lang.pick("거래가 없습니다.", "No money has moved."));
 
-    let title = name_or_erased(&person.name, lang);
+    let title = name_or_erased(person.living_name(), lang);
     let role = (person.role != Role::Member).then(|| ui::badge(Tone::Info, staff::role_name(person.role, lang)));
     let content = [
         over(heading(title, role), handle(&person)),
         all(link),
-        all((!is_erased(&person.name) || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
+        all((person.erased_at.is_none() || person.balance > Won::ZERO).then(|| wallet(&person, form, lang))),
         titled(lang.pick("주문", "Orders"), [bought]),
+        all((!returns.is_empty()).then(|| services::returns_section(visit, &returns, None))),
         titled(lang.pick("거래 내역", "Ledger"), [lines, all(ui::pager(visit, &ledger))]),
-        all((!is_erased(&person.name)).then(|| account(visit, &person, &keys))),
+        all(person.erased_at.is_none().then(|| account(visit, &person, &keys))),
     ];
     frame(visit, title, form, all(content))
 }
@@ -168,7 +170,7 @@ fn ledger_cells(visit: &Visit, line: &LedgerRow) -> [Html; 4] {
     ]
 }
 
-fn path(id: AccountId) -> String {
+pub fn path(id: AccountId) -> String {
     format!("/admin/people/{id}")
 }
 
@@ -176,6 +178,6 @@ fn handle(person: &Profile) -> &str {
     person.email.as_deref().or(person.external_id.as_deref()).unwrap_or_default()
 }
 
-fn name_or_erased(name: &str, lang: Lang) -> &str {
-    if is_erased(name) { lang.pick("삭제된 계정", "Erased account") } else { name }
+fn name_or_erased(name: Option<&Text>, lang: Lang) -> &str {
+    name.map_or(lang.pick("삭제된 계정", "Erased account"), |name| name)
 }

@@ -106,7 +106,7 @@ async fn page(visit: &Visit, form: &Form, link: Option<Html>) -> Reply {
     let keys = visit.engine.api_keys(&visit.caller).await?;
     let title = lang.pick("운영진", "Staff");
     let rows = staff.iter().map(|person| {
-        let name = people::link_to(person.user_id, &person.name, lang);
+        let name = people::link_to(person.user_id, person.living_name(), lang);
         [over(name, person.email.as_deref().unwrap_or_default()), role_control(visit, person, &keys)]
     });
     let typed = sent_by(form, &["add"]).unwrap_or(Form::new(lang));

@@ -1,26 +1,32 @@
 //! The checkout: the hold's countdown, the balance, a top-up in place, and the payment.
 
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use leptos::web_sys::{HtmlInputElement, SubmitEvent};
 use serde::{Deserialize, Serialize};
 use usher_domain::{ConcertId, Lang, ReservationId};
 
-use super::browser::{self, Presence};
+use super::browser;
 use super::call::{Answer, Unanswered, ask};
 use super::clock::{Deadline, timer};
 use super::{alert, fact};
 use crate::{paths, text};
 
 const HURRY_SECONDS: u32 = 60;
+const REFRESH_MILLIS: u32 = 2000;
+/// A top-up's result is shown no sooner, so that the second half of a double tap finds it still under way.
+const DOUBLE_TAP_MILLIS: i64 = 500;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Funds {
     pub balance: i64,
     /// What the top-up field starts with; none where points cannot be had for the asking.
     pub offer: Option<String>,
-    /// Whether a card pays what the balance lacks.
-    pub by_card: bool,
+    /// What a card would pay, or 0.
+    pub by_card: i64,
+    /// Whether a payment window is open, in which the buyer may have agreed.
+    pub has_window: bool,
     /// Sent with the next top-up, so that a second click or a retry credits nothing more.
     pub key: String,
 }
@@ -33,11 +39,17 @@ pub struct Bill {
     pub deadline: Deadline,
 }
 
-/// `None` once the hold is paid or cancelled, as it may be in another tab.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Look {
+    Funds(Funds),
+    /// The hold was paid, cancelled or changed, and this page says how.
+    Elsewhere(String),
+}
+
 #[server(prefix = "/live", endpoint = "funds", input = Json)]
-pub async fn read_funds(reservation: ReservationId) -> Result<Answer<Option<Funds>>, Unanswered> {
+pub async fn read_funds(reservation: ReservationId, seen: String) -> Result<Answer<Look>, Unanswered> {
     let visit = crate::page::Visit::of_call()?;
-    Ok(Answer::of(crate::wallet::funds_for(&visit, reservation).await, visit.lang))
+    Ok(Answer::of(crate::wallet::funds_for(&visit, reservation, &seen).await, visit.lang))
 }
 
 #[server(prefix = "/live", endpoint = "top-up", input = Json)]
@@ -46,28 +58,37 @@ pub async fn top_up(reservation: ReservationId, amount: String, key: String) -> 
     Ok(Answer::of(crate::wallet::top_up_for(&visit, reservation, &amount, &key).await, visit.lang))
 }
 
-/// Answers with the way to the receipt, or a refusal.
+/// Answers with the page to go to, or a refusal.
 #[server(prefix = "/live", endpoint = "pay", input = Json)]
-pub async fn pay(reservation: ReservationId) -> Result<Answer<()>, Unanswered> {
+pub async fn pay(reservation: ReservationId, seen: String) -> Result<Answer<()>, Unanswered> {
     let visit = crate::page::Visit::of_call()?;
-    Ok(match crate::wallet::pay(&visit, reservation).await {
-        Ok(()) => Answer::Go(paths::reservation(reservation)),
-        refused => Answer::of(refused, visit.lang),
+    Ok(match crate::wallet::pay(&visit, reservation, &seen).await {
+        Ok(next) => Answer::Go(next),
+        Err(refusal) => Answer::of(Err(refusal), visit.lang),
     })
 }
 
 #[island]
-pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl IntoView {
+pub fn Checkout(lang: Lang, bill: Bill, seen: String, funds: Funds, problem: String) -> impl IntoView {
     let (seconds, funds, problem) = (bill.deadline.run(), RwSignal::new(funds), RwSignal::new(problem));
     let (path, is_free) = (paths::reservation(bill.reservation), bill.amount == 0);
-    browser::spawn(follow_balance(bill.reservation, funds, seconds, lang));
+    let seen = RwSignal::new(seen);
+    browser::spawn(follow(bill.reservation, seen.get_untracked(), funds, problem, seconds, lang));
 
     let on_top_up = move |event: SubmitEvent| {
         event.prevent_default();
+        if browser::is_busy() {
+            return;
+        }
         let amount = browser::element::<HtmlInputElement>("amount").map(|input| input.value()).unwrap_or_default();
+        browser::busy(true);
         browser::spawn(async move {
-            browser::busy(true);
+            let pressed_at = browser::device_millis();
             let answer = ask(top_up(bill.reservation, amount, funds.get_untracked().key), lang).await;
+            TimeoutFuture::new(
+                (pressed_at + DOUBLE_TAP_MILLIS - browser::device_millis()).clamp(0, DOUBLE_TAP_MILLIS) as u32
+            )
+            .await;
             browser::busy(false);
             match answer {
                 Ok(fresh) => {
@@ -82,13 +103,13 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
     };
     let on_pay = move |event: SubmitEvent| {
         // A card payment leaves for the gateway's window, as the plain form does.
-        if funds.get_untracked().by_card {
+        if funds.get_untracked().by_card > 0 {
             return;
         }
         event.prevent_default();
         browser::spawn(async move {
             browser::busy(true);
-            if let Err(reason) = ask(pay(bill.reservation), lang).await {
+            if let Err(reason) = ask(pay(bill.reservation, seen.get_untracked()), lang).await {
                 browser::busy(false);
                 problem.set(reason);
             }
@@ -97,11 +118,13 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
 
     move || {
         let (seconds, funds) = (seconds.get(), funds.get());
+        // With a window open, only the server knows whether the card paid at the last moment.
+        let is_over = seconds == 0 && !funds.has_window;
         let lacking = bill.amount - funds.balance;
         let clock = lang.pick("결제까지 남은 시간", "Your seats are held for").to_owned();
         let lapsed = lang.pick("시간이 지나 좌석이 해제되었습니다.", "Time ran out and the seats were released.");
-        let (action, amount, (before, after)) = match funds.by_card {
-            true => ("/card-payment", lacking, lang.pick(("카드로 ", " 결제하기"), ("Pay ", " by card"))),
+        let (action, amount, (before, after)) = match funds.by_card > 0 {
+            true => ("/card-payment", funds.by_card, lang.pick(("카드로 ", " 결제하기"), ("Pay ", " by card"))),
             false => ("/payment", bill.amount, lang.pick(("", " 결제하기"), ("Pay ", ""))),
         };
         let pay_label = match is_free {
@@ -110,21 +133,22 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
         };
         let urgency = if seconds <= HURRY_SECONDS { "timer warn" } else { "timer" };
         let can_top_up = lacking > 0 && funds.offer.is_some();
-        let pay_class = if lacking > 0 && !funds.by_card { "button block" } else { "button primary block" };
+        let pay_class = if lacking > 0 && funds.by_card == 0 { "button block" } else { "button primary block" };
         view! {
-            <div class="card stack" hidden=seconds == 0>
+            <div class="card stack" hidden=is_over>
                 {timer(clock, seconds, urgency, lang)}
-                <div role="status" hidden=is_free>{sums(bill.amount, funds.balance, lang)}</div>
+                <div role="status" hidden=is_free>{sums(bill.amount, &funds, lang)}</div>
                 {alert(problem.get())}
                 <form method="post" action=path.clone() + "/top-up" hidden=!can_top_up on:submit=on_top_up>
                     {top_up_fields(funds, lang)}
                 </form>
                 <form method="post" action=path.clone() + action on:submit=on_pay>
+                    <input type="hidden" name="seen" value=seen.get_untracked() />
                     <button id="pay" class=pay_class>{pay_label}</button>
                 </form>
             </div>
-            <div class="card stack lapsed" hidden={seconds > 0}>
-                {alert(if seconds == 0 { lapsed.to_owned() } else { String::new() })}
+            <div class="card stack lapsed" hidden=!is_over>
+                {alert(if is_over { lapsed.to_owned() } else { String::new() })}
                 <a class="button primary block" href=paths::dates(bill.concert)>
                     {lang.pick("좌석 다시 고르기", "Choose seats again")}
                 </a>
@@ -133,33 +157,60 @@ pub fn Checkout(lang: Lang, bill: Bill, funds: Funds, problem: String) -> impl I
     }
 }
 
-async fn follow_balance(reservation: ReservationId, funds: RwSignal<Funds>, seconds: RwSignal<u32>, lang: Lang) {
-    let presence = Presence::watch();
-    while seconds.get_untracked() > 0 {
-        presence.next_refresh().await;
-        let before = funds.get_untracked().balance;
-        match ask(read_funds(reservation), lang).await {
-            // The key of a top-up that may be retried stays until the balance moves, and an answer that a top-up
-            // overtook is stale.
-            Ok(Some(fresh)) if fresh.balance != before && funds.get_untracked().balance == before => funds.set(fresh),
-            // This page's own press is on its way elsewhere.
-            Ok(None) if !browser::is_busy() => return browser::reload(),
-            _ => {}
+/// Looking is not activity, so this goes on untouched until the hold is over.
+async fn follow(
+    reservation: ReservationId,
+    seen: String,
+    funds: RwSignal<Funds>,
+    problem: RwSignal<String>,
+    seconds: RwSignal<u32>,
+    lang: Lang,
+) {
+    loop {
+        browser::nap(REFRESH_MILLIS).await;
+        if document().hidden() {
+            continue;
+        }
+        let (before, is_last) = (funds.get_untracked(), seconds.get_untracked() == 0);
+        match ask(read_funds(reservation, seen.clone()), lang).await {
+            // This page's own press is under way, or has overtaken the answer.
+            _ if browser::is_busy() || funds.get_untracked() != before => {}
+            Ok(Look::Elsewhere(page)) => return browser::go(&page),
+            Ok(Look::Funds(fresh)) => {
+                // A top-up that got no answer must be the same request when it is pressed again.
+                let offer = if problem.get_untracked().is_empty() { fresh.offer } else { before.offer.clone() };
+                let fresh = Funds { key: before.key.clone(), offer, ..fresh };
+                let is_over = is_last && !fresh.has_window;
+                if fresh != before {
+                    funds.set(fresh);
+                }
+                if is_over {
+                    return;
+                }
+            }
+            Err(_) => {}
         }
     }
 }
 
-fn sums(amount: i64, balance: i64, lang: Lang) -> impl IntoView {
-    let outcome = if balance < amount {
-        lang.pick("부족한 금액", "You still need")
-    } else {
-        lang.pick("결제 후 잔액", "Left after paying")
+/// Someone who pays all by card is shown no balance.
+fn sums(amount: i64, &Funds { balance, by_card, ref offer, .. }: &Funds, lang: Lang) -> impl IntoView + use<> {
+    let total = (lang.pick("결제 금액", "To pay"), amount, "total");
+    let rest = match balance < amount {
+        true => lang.pick("부족한 금액", "You still need"),
+        false => lang.pick("결제 후 잔액", "Left after paying"),
     };
-    let rows = [
-        (lang.pick("내 잔액", "Your balance"), balance, ""),
-        (outcome, (balance - amount).abs(), ""),
-        (lang.pick("결제 금액", "To pay"), amount, "total"),
-    ];
+    let rows = match by_card {
+        _ if by_card == 0 || offer.is_some() => {
+            vec![(lang.pick("내 잔액", "Your balance"), balance, ""), (rest, (balance - amount).abs(), ""), total]
+        }
+        _ if by_card == amount => vec![total],
+        _ => vec![
+            (lang.pick("잔액에서", "From your balance"), amount - by_card, ""),
+            (lang.pick("카드로", "By card"), by_card, ""),
+            total,
+        ],
+    };
     let rows = rows.into_iter().map(|(name, amount, class)| fact(name, text::won(amount, lang), class));
     view! { <dl class="facts">{rows.collect_view()}</dl> }
 }

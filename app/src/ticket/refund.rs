@@ -18,7 +18,9 @@ pub async fn confirm(visit: Visit, Path(id): Path<TicketId>, form: Form) -> Repl
     let amount = Won(form.number("amount")?);
     match visit.engine.refund(&visit.caller, id, Some(amount)).await {
         Ok(_) if amount == Won::ZERO => redirect("/account?done=given-back"),
-        Ok(_) => redirect("/account?done=refund"),
+        Ok(refund) if refund.to_card == Won::ZERO => redirect("/account?done=refund"),
+        Ok(refund) if refund.to_card == refund.amount => redirect("/account?done=refund-to-card"),
+        Ok(_) => redirect("/account?done=refund-to-both"),
         Err(refusal) => page(&visit, id, Some(&refusal)).await,
     }
 }
@@ -31,11 +33,15 @@ async fn page(visit: &Visit, id: TicketId, refusal: Option<&Refusal>) -> Reply {
         None if ticket.refunded => ui::notice(Tone::Info, Code::TicketRefunded.message(lang)),
         None => ui::notice(Tone::Warn, Code::RefundClosed.message(lang)),
         Some(amount) => {
+            let to_card = order.to_card(amount);
             let sums = [
-                (lang.pick("티켓 가격", "Ticket price"), ticket.price),
-                (lang.pick("수수료", "Fee"), ticket.price - amount),
-                (lang.pick("잔액으로 돌려받는 금액", "Back to your balance"), amount),
+                Some((lang.pick("티켓 가격", "Ticket price"), ticket.price)),
+                Some((lang.pick("수수료", "Fee"), ticket.price - amount)),
+                (to_card > Won::ZERO).then_some((lang.pick("카드로 돌려받는 금액", "Back to your card"), to_card)),
+                (amount > to_card)
+                    .then_some((lang.pick("잔액으로 돌려받는 금액", "Back to your balance"), amount - to_card)),
             ];
+            let sums = sums.into_iter().flatten();
             let warning = lang.pick(
                 "환불하면 이 티켓은 쓸 수 없고, 좌석은 바로 다시 판매됩니다.",
                 "The ticket stops working, and its seat goes back on sale at once.",

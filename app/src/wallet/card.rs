@@ -1,132 +1,127 @@
-//! Paying by card: the way to the gateway's window, the way back, and sending unspent money back.
+//! The way back from the gateway's window, and how a card payment stands.
 
 use axum::extract::{Path, Query};
+use axum::http::HeaderValue;
 use leptos::prelude::*;
-use usher_domain::funding::{CardMoney, CardPayment, CardState, Comeback, SentBack};
-use usher_domain::seating::ReservationState;
-use usher_domain::{CardPaymentId, Lang, ReservationId, Won};
-use usher_engine::Outcome;
+use usher_domain::funding::{CardPayment, CardState, Comeback};
+use usher_domain::{CardPaymentId, Lang, Won};
 
-use crate::page::{Reply, Visit, redirect};
-use crate::ui::{self, Form, Html, ToHtml, Tone};
-use crate::{account, paths};
+use crate::page::{Reply, Visit, redirect, with_query};
+use crate::paths;
+use crate::ui::{self, Html, ToHtml, Tone};
 
-const REFRESH_SECONDS: &str = "5";
-
-/// The gateway's `successUrl`.
+/// Where the gateway sends the buyer. Without the payment's key, they did not agree.
 pub async fn come_back(visit: Visit, Query(comeback): Query<Comeback>) -> Reply {
-    let payment = visit.engine.come_back(&comeback).await?;
-    redirect(format!("/card-payments/{}", payment.id))
+    let payment = match comeback.payment_key.is_empty() {
+        true => visit.engine.payment_with_reference(&comeback.order_id).await?,
+        false => visit.engine.come_back(&comeback).await?,
+    };
+    redirect(format!("/card-payments/{}", payment.reference))
 }
 
-/// How a payment stands. It is also the gateway's `failUrl`, whose query anyone can write and so is not shown.
-pub async fn show(visit: Visit, Path(id): Path<CardPaymentId>) -> Reply {
-    let (lang, payment) = (visit.lang, visit.engine.card_payment(&visit.caller, id).await?);
-    let (next, label) = match payment.reservation {
-        Some(hold) => (paths::reservation(hold), lang.pick("예매로 돌아가기", "Back to the booking")),
-        None => ("/account".to_owned(), lang.pick("내 티켓으로", "Back to my tickets")),
+/// By its id for its owner, or by its order number for anyone: a card's app may come back in another browser.
+/// It is also the gateway's `failUrl`, whose query anyone can write and so is not shown.
+pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
+    let payment = match name.parse::<CardPaymentId>() {
+        Ok(id) => visit.engine.card_payment(&visit.caller, id).await?,
+        Err(_) => visit.engine.payment_with_reference(&name).await?,
     };
-    match (payment.state, payment.reservation) {
-        (CardState::Paid, None) => return redirect("/account?done=top-up"),
-        (CardState::Paid, Some(hold)) => {
-            let state = visit.engine.order(&visit.caller, hold).await?.state;
-            if matches!(state, ReservationState::Paid | ReservationState::Refunded) {
-                return redirect(next);
-            }
-        }
-        _ => {}
+    let (lang, is_owner) = (visit.lang, visit.caller.account() == Ok(payment.account));
+    let has_bought = visit.engine.has_bought_seats(&payment).await?;
+    let next = match payment.reservation {
+        Some(hold) => paths::reservation(hold),
+        None if payment.state == CardState::Paid => "/account?done=top-up".to_owned(),
+        None => "/account".to_owned(),
+    };
+    if is_owner && payment.state == CardState::Paid && (has_bought || payment.reservation.is_none()) {
+        return redirect(next);
     }
-    let (title, detail) = outcome(&payment, lang);
-    let mut page = visit.page(title).narrow().render(view! {
+    let (next, label) = match (is_owner, payment.reservation) {
+        (false, _) => (with_query("/sign-in", &[("next", &next)]), lang.pick("로그인", "Sign in")),
+        (true, Some(_)) => (next, lang.pick("예매로 돌아가기", "Back to the booking")),
+        (true, None) => (next, lang.pick("내 티켓으로", "Back to my tickets")),
+    };
+    let (title, detail) = outcome(&payment, has_bought, lang);
+    let page = visit.page(title).narrow().render(view! {
         <div class="card stack waiting">
             <p class="eyebrow">{ui::won(payment.amount, lang)}</p>
             <h1>{title}</h1>
             <p class="muted">{detail}</p>
             <a class="button primary" href=next>{label}</a>
         </div>
-    })?;
-    if payment.state == CardState::Confirming {
-        page.headers_mut().insert("refresh", axum::http::HeaderValue::from_static(REFRESH_SECONDS));
-    }
+    });
+    if payment.state == CardState::Confirming { reloading(page) } else { page }
+}
+
+/// For a page that waits on the gateway and has nothing to type into.
+pub(super) fn reloading(page: Reply) -> Reply {
+    let mut page = page?;
+    page.headers_mut().insert("refresh", HeaderValue::from_static("3"));
     Ok(page)
 }
 
-fn outcome(payment: &CardPayment, lang: Lang) -> (&'static str, &'static str) {
+pub(super) fn checking(lang: Lang) -> Html {
+    let (title, detail) = being_checked(lang);
+    view! { <div class="card stack waiting" role="status"><h2>{title}</h2> <p class="muted">{detail}</p></div> }.html()
+}
+
+/// For a page that would otherwise invite paying the same money again.
+pub(super) fn pending_payment(amount: Won, lang: Lang) -> Option<Html> {
+    let shown = ui::won(amount, lang);
+    let text = lang.pick(
+        format!("카드 결제 {shown}을 확인하고 있습니다. 확인되면 자동으로 반영되니, 같은 금액을 다시 결제하지 마세요."),
+        format!("A card payment of {shown} is being checked, and will count by itself. Please do not pay it again."),
+    );
+    (amount > Won::ZERO).then(|| ui::notice(Tone::Info, &text))
+}
+
+fn being_checked(lang: Lang) -> (&'static str, &'static str) {
+    lang.pick(
+        (
+            "결제를 확인하고 있습니다",
+            "결제사의 응답이 늦어지고 있습니다. 다시 결제하지 마세요. 이 페이지를 닫아도 응답이 오면 반영됩니다.",
+        ),
+        (
+            "Your payment is being checked",
+            "The card gateway has not answered yet. Please do not pay again. It counts as soon as the gateway answers, even if you leave.",
+        ),
+    )
+}
+
+fn outcome(payment: &CardPayment, has_bought: bool, lang: Lang) -> (&'static str, &'static str) {
     match payment.state {
         CardState::Open | CardState::Failed => lang.pick(
             (
                 "결제되지 않았습니다",
-                "결제가 취소 또는 거절되었거나 좌석 선점 시간이 지났습니다. 카드에는 청구되지 않았습니다.",
+                "결제가 취소 또는 거절되었거나, 좌석 선점이 끝났거나, 다른 결제를 새로 시작했습니다. 이 결제는 카드에 청구되지 않았습니다.",
             ),
-            ("Your card was not charged", "The payment was cancelled or declined, or the hold ran out first."),
-        ),
-        CardState::Confirming => lang.pick(
-            ("결제를 확인하고 있습니다", "다시 결제하지 마세요. 이 페이지를 닫아도 결제사의 응답이 오면 반영됩니다."),
             (
-                "Checking your payment",
-                "Please do not pay again. It counts as soon as the gateway answers, even if you leave.",
+                "Your card was not charged",
+                "This payment was cancelled or declined, the hold ended first, or another payment took its place.",
             ),
+        ),
+        CardState::Confirming => being_checked(lang),
+        CardState::Paid if has_bought => lang.pick(
+            ("결제가 완료되었습니다", "예매한 계정으로 로그인하면 티켓을 볼 수 있습니다."),
+            ("Payment received", "Sign in to see your tickets."),
+        ),
+        CardState::Paid if payment.reservation.is_none() => lang.pick(
+            ("결제가 완료되었습니다", "충전한 계정으로 로그인하면 잔액을 볼 수 있습니다."),
+            ("Payment received", "Sign in to see your balance."),
         ),
         CardState::Paid => lang.pick(
+            ("예매되지 않았습니다", "결제가 확인되었을 때는 좌석을 예매할 수 없어, 결제 금액을 자동으로 돌려드립니다."),
             (
-                "결제 금액이 잔액으로 들어왔습니다",
-                "예매는 아직 완료되지 않았습니다. 이 금액으로 예매하거나, 내 티켓에서 카드로 돌려받을 수 있습니다.",
-            ),
-            (
-                "The money is in your balance",
-                "The seats are not booked. Spend it on seats, or send it back to your card from My tickets.",
+                "The seats were not booked",
+                "Your payment came through when they could no longer be booked, so it goes back by itself.",
             ),
         ),
         CardState::Disputed => lang.pick(
-            (
-                "결제 금액이 맞지 않습니다",
-                "결제사가 다른 금액을 승인해 잔액에 반영하지 않았습니다. 주최 측에 문의해 주세요.",
-            ),
+            ("결제 금액이 맞지 않습니다", "결제사가 다른 금액을 승인해 반영하지 않았습니다. 주최 측에 문의해 주세요."),
             (
                 "The amount does not match",
-                "The gateway took another amount, so nothing was credited. Please contact the organiser.",
+                "The gateway took another amount, so the payment does not count. Please contact the organiser.",
             ),
         ),
     }
-}
-
-pub async fn send_back(visit: Visit, form: Form) -> Reply {
-    match visit.engine.send_back(&visit.once(form.text("key"), "send back")?).await {
-        Ok(SentBack { refused: Won::ZERO, sending: Won::ZERO, .. }) => redirect("/account?done=sent-back"),
-        Ok(SentBack { refused: Won::ZERO, .. }) => redirect("/account"),
-        Ok(_) => redirect("/account?done=not-sent-back"),
-        Err(refusal) => account::overview(&visit, &form.refused(refusal)?).await,
-    }
-}
-
-/// For the checkout, which would otherwise invite a second payment.
-pub async fn confirming(visit: &Visit, hold: ReservationId) -> Outcome<Option<Html>> {
-    let warning = visit.lang.pick(
-        "이 예매의 카드 결제를 확인하고 있습니다. 확인되면 자동으로 반영되니, 다시 결제하지 마세요.",
-        "Your card payment for these seats is being checked, and will count by itself. Please do not pay again.",
-    );
-    let payments = visit.engine.confirming_payments(&visit.caller).await?;
-    Ok(payments.iter().any(|payment| payment.reservation == Some(hold)).then(|| ui::notice(Tone::Warn, warning)))
-}
-
-/// For the account page: what is with the gateway, and what can go back to the card.
-pub fn card_money(visit: &Visit, money: CardMoney, form: &Form) -> Html {
-    let lang = visit.lang;
-    let open = [
-        (money.confirming, lang.pick("결제사에서 확인 중인 결제", "Waiting for the card gateway to confirm")),
-        (money.sending, lang.pick("카드로 돌려보내는 중", "On its way back to your card")),
-    ];
-    let open = open.into_iter().filter(|(amount, _)| *amount > Won::ZERO);
-    let open = open.map(|(amount, what)| ui::notice(Tone::Info, &format!("{what}: {}", ui::won(amount, lang))));
-    let back = (money.unspent > Won::ZERO).then(|| {
-        let amount = ui::won(money.unspent, lang);
-        let label = lang.pick(format!("{amount} 카드로 돌려받기"), format!("Send {amount} back to my card"));
-        view! {
-            <form class="stack" method="post" action="/account/card-returns">
-                {form.key()}
-                <button class="button quiet">{label}</button>
-            </form>
-        }
-    });
-    view! { {open.collect::<Vec<_>>()} {back} }.html()
 }

@@ -2,7 +2,7 @@
 
 use axum::extract::Query;
 use leptos::prelude::*;
-use usher_domain::wallet::{EntryKind, LedgerRow};
+use usher_domain::wallet::{LedgerRow, Source};
 use usher_domain::{Lang, PageQuery, Won};
 
 use crate::page::{Reply, Visit};
@@ -23,14 +23,17 @@ pub async fn show(visit: Visit, Query(query): Query<PageQuery>) -> Reply {
 }
 
 pub fn entry_name(entry: &LedgerRow, lang: Lang) -> &'static str {
-    match entry.kind {
-        EntryKind::Charge if entry.by_card => lang.pick("카드로 충전", "From the card"),
-        EntryKind::Withdrawal if entry.by_card => lang.pick("카드로 돌려보냄", "Back to the card"),
-        EntryKind::Charge => lang.pick("충전", "Top-up"),
-        EntryKind::Credit => lang.pick("지급", "Credit"),
-        EntryKind::Payment => lang.pick("결제", "Payment"),
-        EntryKind::Refund => lang.pick("환불", "Refund"),
-        EntryKind::Withdrawal => lang.pick("출금", "Withdrawal"),
+    match entry.source {
+        Source::Points => lang.pick("충전", "Top-up"),
+        Source::Voucher => lang.pick("상품권", "Voucher"),
+        Source::Credit => lang.pick("지급", "Credit"),
+        Source::CardTopUp | Source::CardCheckout => lang.pick("카드 결제", "From the card"),
+        Source::Purchase => lang.pick("결제", "Payment"),
+        Source::Refund => lang.pick("환불", "Refund"),
+        Source::CardReturn => lang.pick("카드로 돌려보냄", "Back to the card"),
+        Source::FailedReturn => lang.pick("카드 환불 실패", "Return to the card failed"),
+        Source::PaidByHand => lang.pick("출금", "Withdrawal"),
+        Source::Forfeit => lang.pick("탈퇴하며 포기", "Given up on leaving"),
     }
 }
 

@@ -3,17 +3,19 @@
 mod card;
 mod checkout;
 mod ledger;
+mod returns;
 
 use axum::Router;
 use axum::routing::{get, post};
 use leptos::prelude::*;
-use usher_domain::funding::{RedeemForm, Voucher};
+use usher_domain::funding::{CardMoney, RedeemForm, Voucher};
 use usher_domain::wallet::ChargeForm;
-use usher_domain::{Caller, Fault, Lang, ReservationId, TopUp, Won};
+use usher_domain::{Caller, Fault, Lang, ReservationId, Site, TopUp, Won};
 use usher_engine::Outcome;
 
 pub use checkout::{funds_for, pay, top_up_for};
 pub use ledger::{entry_name, ledger_table};
+pub use returns::{return_badge, return_reason, returns_card, send_back_form};
 
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml};
@@ -28,7 +30,7 @@ pub fn routes() -> Router {
         .route("/account/ledger", get(ledger::show))
         .route("/account/top-up", post(top_up_posted))
         .route("/account/vouchers", post(voucher_posted))
-        .route("/account/card-returns", post(card::send_back))
+        .route("/account/card-returns", post(returns::send_back))
         .route("/reservations/{reservation}/card-payment", post(checkout::card_posted))
         .route("/card-payments/return", get(card::come_back))
         .route("/card-payments/{payment}", get(card::show))
@@ -47,7 +49,7 @@ async fn top_up_posted(visit: Visit, form: Form) -> Reply {
     let next = async {
         let (caller, charge) = charge(&visit, form.text("amount"), form.text("key"))?;
         match visit.engine.site().top_up {
-            TopUp::Toss => Ok(visit.engine.top_up_by_card(&caller, charge).await?.checkout_url),
+            TopUp::Card => Ok(visit.engine.top_up_by_card(&caller, charge).await?.checkout_url),
             _ => visit.engine.top_up(&caller, charge).await.map(|_| "/account?done=top-up".into()),
         }
     };
@@ -92,16 +94,35 @@ fn voucher_form(form: &Form, hold: Option<ReservationId>, lang: Lang) -> Html {
     .html()
 }
 
+/// For someone who may not know that there is a wallet, and need not unless they have a voucher.
+fn folded_voucher_form(form: &Form, hold: Option<ReservationId>, lang: Lang) -> Html {
+    view! {
+        <details class="while-held" open=form.refusal().is_some()>
+            <summary class="muted">{lang.pick("상품권이 있나요?", "Have a voucher?")}</summary>
+            <div class="card stack">{form.summary()} {voucher_form(form, hold, lang)}</div>
+        </details>
+    }
+    .html()
+}
+
+/// Where cards are taken and there is no topping up, only those who have wallet money are shown a wallet.
+pub fn has_wallet(site: &Site, balance: Won) -> bool {
+    site.gateway.is_none() || site.top_up != TopUp::Off || balance > Won::ZERO
+}
+
 /// The account page's balance, with the ways to add to it.
-pub async fn balance_card(visit: &Visit, balance: Won, form: &Form) -> Outcome<Html> {
-    let (lang, how) = (visit.lang, visit.engine.site().top_up);
-    let (label, card) = match how {
-        TopUp::Toss => {
-            (lang.pick("카드로 충전", "Top up by card"), Some(visit.engine.card_money(&visit.caller).await?))
-        }
-        _ => (lang.pick("충전", "Top up"), None),
+pub fn balance_card(visit: &Visit, balance: Won, money: CardMoney, form: &Form) -> Html {
+    let (lang, site) = (visit.lang, visit.engine.site());
+    let pending = card::pending_payment(money.confirming, lang);
+    if !has_wallet(site, balance) {
+        return view! { {pending} {folded_voucher_form(form, None, lang)} }.html();
+    }
+    let label = match site.top_up {
+        TopUp::Card => pending.is_none().then_some(lang.pick("카드로 충전", "Top up by card")),
+        TopUp::Free => Some(lang.pick("충전", "Top up")),
+        TopUp::Off => None,
     };
-    let top_up = (how != TopUp::Off).then(|| {
+    let top_up = label.map(|label| {
         view! {
             <form class="stack" method="post" action="/account/top-up">
                 {form.key()}
@@ -110,17 +131,18 @@ pub async fn balance_card(visit: &Visit, balance: Won, form: &Form) -> Outcome<H
             </form>
         }
     });
-    Ok(view! {
+    view! {
         <section class="card stack">
             <div>
                 <h2 class="muted small">{lang.pick("내 잔액", "Your balance")}</h2>
                 <p class="amount" id="balance">{ui::won(balance, lang)}</p>
             </div>
             {form.summary()}
+            {pending}
             {top_up}
-            {card.map(|money| card::card_money(visit, money, form))}
+            {send_back_form(money, form, lang).filter(|_| site.gateway.is_some())}
             {voucher_form(form, None, lang)}
         </section>
     }
-    .html())
+    .html()
 }

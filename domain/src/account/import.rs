@@ -5,7 +5,7 @@ use crate::{
     AccountId, Caller, Decision, Text, Won, World,
     input::{self, Checks},
     journal::{self, Action, Target},
-    wallet::{self, EntryKind},
+    wallet::{self, Posting, Source},
 };
 
 const ACCOUNTS_A_CALL: usize = 1_000;
@@ -62,7 +62,7 @@ fn import_one(world: &mut World, caller: &Caller, wanted: Wanted, index: usize) 
             world.insert(Handle { name: handle, account: account.id });
             world.insert(account.clone());
             if credit > Won::ZERO {
-                wallet::post(world, account.id, EntryKind::Credit, credit, None)?;
+                wallet::post(world, account.id, Posting::of(Source::Credit, credit))?;
             }
             account
         }

@@ -1,12 +1,9 @@
-//! Signing up, in and out, and leaving for good. Passwords arrive here already hashed or checked.
+//! Signing up, in and out. Passwords arrive here already hashed or checked.
 
-use super::{Account, Employee, Handle, Session, link};
+use super::{Account, Session, link};
 use crate::{
-    AccountId, Caller, Code, Decision, Fault, Principal, Refusal, Role, Text, Won, World,
+    AccountId, Caller, Code, Decision, Fault, Principal, Refusal, Text, World,
     input::{self, Checks},
-    journal::{self, Action, Target},
-    lecture,
-    wallet::Wallet,
 };
 
 form! {
@@ -75,47 +72,5 @@ pub fn set_lang(world: &mut World, caller: &Caller) -> Decision<()> {
     if account.lang != caller.lang {
         world.put(Account { lang: caller.lang, ..account });
     }
-    Ok(())
-}
-
-/// Deletes what names the person. The ledger and the tickets stay, under the bare id.
-/// `numbers` are the employee numbers that the account has or once had.
-pub fn erase(world: &mut World, caller: &Caller, id: AccountId, numbers: &[Text]) -> Decision<()> {
-    caller.may_see(id)?;
-    world.want::<Wallet>(&id);
-    let (account, wallet) = (world.require::<Account>(&id)?, world.require::<Wallet>(&id)?);
-    // A cancelled date's seats are still to be refunded.
-    let halls = world.views.shows.values().flat_map(|show| show.halls.values());
-    let mut halls = halls.filter(|hall| hall.date.is_open(world.now) || hall.date.canceled_at.is_some());
-    let obstacle = if account.role != Role::Member {
-        Some(Fault::new("운영 권한을 먼저 해제해 주세요.", "The staff role must be taken away first."))
-    } else if wallet.balance > Won::ZERO {
-        Some(Fault::new("잔액을 먼저 돌려받아 주세요.", "The balance must be paid back first."))
-    } else if halls
-        .any(|hall| hall.of(id).iter().filter_map(|&seat| hall.get(seat)).any(|seat| seat.is_taken(world.now)))
-    {
-        Some(Fault::new("다가오는 공연의 좌석이 있습니다.", "There are still seats for a coming date."))
-    } else {
-        None
-    };
-    if let Some(fault) = obstacle {
-        return Err(fault.at("account").into());
-    }
-
-    account.release_address(world)?;
-    account.external_id.iter().for_each(|id| world.delete::<Handle>(Handle::of_external_id(id)));
-    for employee in world.get_all::<Employee>(numbers.iter().chain(&account.trainee).cloned())?.into_iter().flatten() {
-        if employee.account == Some(id) {
-            lecture::leave_all_waitlists(world, &employee.trainee);
-            world.put(Employee {
-                epoch: employee.epoch + 1,
-                active: employee.active,
-                ..Employee::new(employee.trainee)
-            });
-        }
-    }
-    journal::record(world, caller, Action::EraseAccount, Target::Account { account: id });
-    let (name, epoch) = (Text::default(), account.epoch + 1);
-    world.put(Account { name, email: None, password: None, external_id: None, trainee: None, epoch, ..account });
     Ok(())
 }

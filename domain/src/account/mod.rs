@@ -1,6 +1,7 @@
 //! Accounts, the credentials that stand for them, and the employees that they may be.
 
 mod address;
+mod erasure;
 mod import;
 mod link;
 mod member;
@@ -8,11 +9,12 @@ mod roster;
 mod staff;
 
 pub use address::TypedAddress;
+pub use erasure::{Traces, erase, erase_traces};
 pub use import::{AccountsForm, ExternalAccount, ImportedAccount, import};
 pub use link::{
     Link, Purpose, issue_reset_link, issue_setup_link, request_reset, request_verification, reset_password, verify,
 };
-pub use member::{SignInForm, SignUpForm, SignedIn, erase, set_lang, sign_in, sign_out, sign_up, wrong_password};
+pub use member::{SignInForm, SignUpForm, SignedIn, set_lang, sign_in, sign_out, sign_up, wrong_password};
 pub use roster::{
     Employee, Invited, RosterRow, accept_invitation, delete_employee, import_roster, reissue_invitation, set_active,
 };
@@ -41,6 +43,8 @@ row! {
         /// Sessions and links from an earlier epoch are dead.
         epoch: i64,
         created_at: Instant,
+        /// When its personal data was deleted.
+        erased_at: Option<Instant>,
     }
 
     /// A name that only one account can have: an e-mail address, or its id on another site.
@@ -73,15 +77,15 @@ impl Session {
     }
 }
 
-/// Only erasing leaves an account without a name.
-pub fn is_erased(name: &str) -> bool {
-    name.is_empty()
-}
-
 impl Account {
+    /// `None` once it is erased.
+    pub fn living_name(&self) -> Option<&Text> {
+        self.erased_at.is_none().then_some(&self.name)
+    }
+
     /// Refuses an erased account, which nobody could sign in to for what it is given.
     pub(crate) fn check_recipient(world: &mut World, id: AccountId) -> Decision<()> {
-        if is_erased(&world.require::<Self>(&id)?.name) {
+        if world.require::<Self>(&id)?.erased_at.is_some() {
             return Err(Fault::new("삭제된 계정입니다.", "This account is erased.").at("userId").into());
         }
         Ok(())
@@ -106,6 +110,7 @@ impl Account {
             lang,
             epoch: 0,
             created_at: world.now,
+            erased_at: None,
         };
         world.insert(account.clone());
         account
@@ -149,11 +154,22 @@ wire! {
         pub role: Role,
         pub verified: bool,
         pub balance: Won,
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = DateTime))]
+        pub erased_at: Option<crate::Timestamp>,
     }
 }
 
 impl Profile {
-    pub fn new(Account { id, name, email, external_id, trainee, role, verified, .. }: Account, balance: Won) -> Self {
-        Self { user_id: id, name, email, external_id, trainee_id: trainee, role, verified, balance }
+    pub fn new(
+        Account { id, name, email, external_id, trainee, role, verified, erased_at, .. }: Account,
+        balance: Won,
+    ) -> Self {
+        let erased_at = erased_at.map(Instant::stamp);
+        Self { user_id: id, name, email, external_id, trainee_id: trainee, role, verified, balance, erased_at }
+    }
+
+    /// `None` once it is erased.
+    pub fn living_name(&self) -> Option<&Text> {
+        self.erased_at.is_none().then_some(&self.name)
     }
 }

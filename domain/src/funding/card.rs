@@ -1,18 +1,17 @@
-//! Card payments. The gateway charges a card only when Usher confirms, and Usher writes that down first.
+//! Beginning a card payment. A hold has one at a time.
 
-use super::next_look;
 use crate::{
-    AccountId, Caller, CardPaymentId, Code, Decision, EntryId, Fault, Instant, ReservationId, Stop, Text, TopUp, Won,
-    World, queue,
+    AccountId, Caller, CardPaymentId, Code, Decision, EntryId, Fault, GatewayTerms, Instant, JobId, Lang,
+    ReservationId, Text, TopUp, Won, World,
+    job::{self, Attempt, Job, Task},
+    queue,
     seating::Reservation,
     secret,
     state::Sequence,
     ticket,
-    wallet::{self, ChargeForm, Wallet},
+    wallet::{ChargeForm, Wallet},
+    wording::won,
 };
-
-/// Toss keeps a window open for 30 minutes, and then waits 10 for the confirmation.
-const WINDOW_SECONDS: i64 = 3_600;
 
 words! {
     pub enum CardState {
@@ -21,6 +20,7 @@ words! {
         /// A confirmation may have been sent. Only the gateway knows whether the card was charged.
         Confirming,
         Paid,
+        /// Declined, abandoned or voided.
         Failed,
         /// The gateway took money, but not what was asked. Nothing is credited; an organiser must look.
         Disputed,
@@ -29,23 +29,29 @@ words! {
 
 row! {
     CardPayment in "card_payments" (id: CardPaymentId) {
-        /// The gateway's `orderId`: the id, a dash and a secret.
+        gateway: Text,
+        /// Its order number at the gateway: the id, a dash and a secret.
         reference: Text,
         account: AccountId,
         amount: Won,
-        /// The hold that it pays for.
+        /// The hold that it pays for. `None` for a top-up.
         reservation: Option<ReservationId>,
         state: CardState,
-        /// The gateway's `paymentKey`, from when it made the window.
+        /// The gateway's own key for it, from when it made the window.
         gateway_key: Option<Text>,
         checkout_url: Option<Text>,
+        /// How often the request for a window has failed.
+        errors: u32,
         entry: Option<EntryId>,
+        /// The part that paid for its hold, and has not been refunded.
+        spent: Won,
         /// What has gone back to the card, or is on its way.
         returned: Won,
+        /// What the gateway last said that it holds.
+        at_gateway: Option<Won>,
         created_at: Instant,
-        /// When the gateway is next asked, while the outcome is open.
-        due_at: Option<Instant>,
-        trouble: Option<Text>,
+        /// While the outcome is open, the job that asks the gateway.
+        job: Option<JobId>,
     }
 }
 
@@ -65,19 +71,6 @@ form! {
     }
 }
 
-/// What the gateway said of a payment.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// It holds this much for this order.
-    Taken { reference: Text, amount: Won, currency: Text },
-    /// It took nothing, and never will.
-    Ended(Text),
-    /// It has taken nothing so far.
-    Waiting,
-    /// It did not say.
-    Unknown(Text),
-}
-
 impl CardPayment {
     pub fn id_in(reference: &str) -> Option<CardPaymentId> {
         reference.split_once('-')?.0.parse().ok()
@@ -87,30 +80,54 @@ impl CardPayment {
         matches!(self.state, CardState::Open | CardState::Confirming)
     }
 
+    pub fn has_reference(&self, reference: &str) -> bool {
+        secret::digest(&*self.reference) == secret::digest(reference)
+    }
+
     pub fn matches(&self, comeback: &Comeback) -> bool {
-        let same = |own: &str, brought: &str| secret::digest(own) == secret::digest(brought);
-        same(&self.reference, &comeback.order_id)
-            && self.gateway_key.as_ref().is_some_and(|key| same(key, &comeback.payment_key))
+        self.has_reference(&comeback.order_id)
+            && self
+                .gateway_key
+                .as_ref()
+                .is_some_and(|key| secret::digest(&**key) == secret::digest(&comeback.payment_key))
             && self.amount == comeback.amount
     }
 
-    fn end(self, state: CardState, trouble: Option<Text>) -> Self {
-        Self { state, trouble, due_at: None, checkout_url: None, ..self }
+    /// When to ask the gateway again while nothing is wrong: less often as it ages.
+    pub(super) fn next_look(&self, now: Instant) -> Instant {
+        now.plus_seconds((now.millis_since(self.created_at) / 4_000).max(30))
     }
 
-    fn is_overdue(&self, now: Instant) -> bool {
-        self.created_at.plus_seconds(WINDOW_SECONDS) <= now
+    /// Tells its job how an attempt ended.
+    pub(super) fn report(&self, world: &mut World, attempt: Attempt) -> Decision<()> {
+        self.job.map_or(Ok(()), |job| job::record(world, job, attempt))
     }
+
+    /// Stores its outcome, which also ends its job.
+    pub(super) fn end(self, world: &mut World, state: CardState, attempt: Attempt) -> Decision<Self> {
+        self.report(world, attempt)?;
+        let payment = Self { state, job: None, checkout_url: None, ..self };
+        world.put(payment.clone());
+        Ok(payment)
+    }
+}
+
+/// What a card pays at checkout: what the wallet lacks, or the gateway's minimum if that is more.
+/// `None` when the wallet is enough, or the whole price is below that minimum.
+pub fn card_charge(gateway: &GatewayTerms, price: Won, balance: Won) -> Option<Won> {
+    (balance < price && gateway.minimum <= price).then(|| (price - balance).max(gateway.minimum))
 }
 
 pub fn open_top_up(world: &mut World, caller: &Caller, form: &ChargeForm) -> Decision<CardPaymentId> {
-    let account = payer(world, caller)?;
-    Ok(open(world, account, form.check()?, None))
+    let account = caller.account()?;
+    let gateway =
+        world.site.gateway.as_ref().filter(|_| world.site.top_up == TopUp::Card).ok_or(Code::TopUpDisabled)?;
+    Ok(open(world, gateway, account, form.check()?, None))
 }
 
-/// A payment of exactly what the wallet lacks for a hold.
-pub fn open_shortfall(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<CardPaymentId> {
-    let account = payer(world, caller)?;
+pub fn open_checkout(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<CardPaymentId> {
+    let account = caller.account()?;
+    let gateway = world.site.gateway.as_ref().ok_or(Code::TopUpDisabled)?;
     world.want::<Wallet>(&account);
     let reservation = Reservation::own(world, caller, id)?;
     if reservation.payment.is_some() {
@@ -118,118 +135,95 @@ pub fn open_shortfall(world: &mut World, caller: &Caller, id: ReservationId) -> 
     }
     queue::admitted(world, caller)?.admits(account, Some(reservation.concert))?;
     ticket::payable(world, &reservation)?;
-    let shortfall = reservation.amount - world.require::<Wallet>(&account)?.balance;
-    if shortfall <= Won::ZERO {
-        return Err(Fault::new("잔액으로 결제할 수 있습니다.", "The balance already covers this.").at("amount").into());
-    }
-    Ok(open(world, account, shortfall, Some(id)))
-}
-
-pub fn record_window(world: &mut World, id: CardPaymentId, key: &Text, url: &Text) -> Decision<()> {
-    let payment = world.require::<CardPayment>(&id)?;
-    if payment.state == CardState::Open {
-        world.put(CardPayment { gateway_key: Some(key.clone()), checkout_url: Some(url.clone()), ..payment });
-    }
-    Ok(())
-}
-
-/// Gives a payment that is due to one node, which then asks the gateway about it.
-pub fn take_payment(world: &mut World, id: CardPaymentId) -> Decision<Option<CardPayment>> {
-    let (payment, now) = (world.require::<CardPayment>(&id)?, world.now);
-    if payment.due_at.is_none_or(|due| now < due) {
-        return Ok(None);
-    }
-    if payment.state == CardState::Open && payment.is_overdue(now) {
-        let trouble = payment.trouble.clone();
-        world.put(payment.end(CardState::Failed, trouble));
-        return Ok(None);
-    }
-    world.put(CardPayment { due_at: Some(next_look(payment.created_at, now)), ..payment.clone() });
-    Ok(Some(payment))
-}
-
-/// Whether to confirm now. A card is not charged for a hold that can no longer be paid.
-pub fn begin_confirming(world: &mut World, id: CardPaymentId) -> Decision<bool> {
-    let payment = world.require::<CardPayment>(&id)?;
-    if !payment.is_pending() {
-        return Ok(false);
-    }
-    if payment.reservation.is_none() || hold_of(world, &payment)?.is_some() {
-        world.put(CardPayment { state: CardState::Confirming, ..payment });
-        return Ok(true);
-    }
-    if payment.state == CardState::Open {
-        world.put(payment.end(CardState::Failed, None));
-    }
-    Ok(false)
-}
-
-/// The only place where a card's money enters a wallet.
-pub fn record_verdict(world: &mut World, id: CardPaymentId, verdict: &Verdict) -> Decision<CardPayment> {
-    let payment = world.require::<CardPayment>(&id)?;
-    let payment = match verdict {
-        _ if matches!(payment.state, CardState::Paid | CardState::Disputed) => return Ok(payment),
-        Verdict::Taken { reference, amount, currency } => {
-            if (reference, *amount, &**currency) == (&payment.reference, payment.amount, "KRW") {
-                credit(world, payment)?
-            } else {
-                payment.end(CardState::Disputed, Some(format!("{} {currency} ({reference})", amount.0).into()))
-            }
-        }
-        _ if !payment.is_pending() => return Ok(payment),
-        Verdict::Ended(cause) => payment.end(CardState::Failed, Some(cause.clone())),
-        Verdict::Waiting if payment.is_overdue(world.now) => payment.end(CardState::Failed, None),
-        Verdict::Waiting => CardPayment { trouble: None, ..payment },
-        Verdict::Unknown(cause) => CardPayment { trouble: Some(cause.clone()), ..payment },
+    make_way(world, &reservation)?;
+    let balance = world.require::<Wallet>(&account)?.balance;
+    let Some(amount) = card_charge(gateway, reservation.amount, balance) else {
+        let least = |lang| won(gateway.minimum.0, lang);
+        let fault = match balance < reservation.amount {
+            true => Fault::new(
+                format!("카드는 {}부터 결제할 수 있습니다.", least(Lang::Korean)),
+                format!("A card pays {} or more.", least(Lang::English)),
+            ),
+            false => Fault::new("잔액으로 결제할 수 있습니다.", "The balance already covers this."),
+        };
+        return Err(fault.at("amount").into());
     };
+    let payment = open(world, gateway, account, amount, Some(id));
+    world.put(Reservation { card_payment: Some(payment), ..reservation });
+    Ok(payment)
+}
+
+/// Before another payment of a hold: refuses while the last may have been charged, and otherwise voids it.
+pub(crate) fn make_way(world: &mut World, hold: &Reservation) -> Decision<()> {
+    match void_window(world, hold)? {
+        Some(CardState::Confirming) => Err(Code::PaymentInProgress.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Voids the hold's card payment if it was not confirmed, and says how it stood.
+pub(crate) fn void_window(world: &mut World, hold: &Reservation) -> Decision<Option<CardState>> {
+    let Some(id) = hold.card_payment else { return Ok(None) };
+    let payment = world.require::<CardPayment>(&id)?;
+    let state = payment.state;
+    if state == CardState::Open {
+        payment.end(world, CardState::Failed, Attempt::Done)?;
+    }
+    Ok(Some(state))
+}
+
+/// Gives the payment as it then stands. Of two windows for one payment, the first is kept.
+pub fn record_window(world: &mut World, id: CardPaymentId, key: &Text, url: &Text) -> Decision<CardPayment> {
+    let payment = world.require::<CardPayment>(&id)?;
+    if payment.state != CardState::Open || payment.gateway_key.is_some() {
+        return Ok(payment);
+    }
+    if payment.errors > 0 {
+        payment.report(world, Attempt::Later(payment.next_look(world.now)))?;
+    }
+    let payment = CardPayment { gateway_key: Some(key.clone()), checkout_url: Some(url.clone()), ..payment };
     world.put(payment.clone());
     Ok(payment)
 }
 
-/// Pays for the hold too, so that the tickets do not depend on the buyer's browser coming back.
-fn credit(world: &mut World, payment: CardPayment) -> Decision<CardPayment> {
-    let entry = wallet::post_card(world, payment.account, payment.amount)?;
-    if let Some(hold) = hold_of(world, &payment)?.filter(|hold| hold.amount <= entry.balance_after) {
-        if let Some(token) = queue::token_of(world, hold.concert, hold.account)? {
-            token.end(world);
-        }
-        ticket::issue(world, hold)?;
+/// The gateway made no window. The console shows why until the payment is over.
+pub fn record_no_window(world: &mut World, id: CardPaymentId, cause: &Text) -> Decision<()> {
+    let payment = world.require::<CardPayment>(&id)?;
+    if payment.state == CardState::Open && payment.gateway_key.is_none() {
+        payment.report(world, Attempt::Failed(cause.clone()))?;
+        world.put(CardPayment { errors: payment.errors + 1, ..payment });
     }
-    Ok(CardPayment { entry: Some(entry.id), ..payment.end(CardState::Paid, None) })
+    Ok(())
 }
 
-/// The hold that a payment is for, while it can be paid.
-fn hold_of(world: &mut World, payment: &CardPayment) -> Decision<Option<Reservation>> {
-    let Some(id) = payment.reservation else { return Ok(None) };
-    let reservation = world.require::<Reservation>(&id)?;
-    match ticket::payable(world, &reservation) {
-        Err(Stop::Refused(_)) => Ok(None),
-        payable => payable.map(|()| Some(reservation)),
-    }
-}
-
-pub(super) fn payer(world: &World, caller: &Caller) -> Result<AccountId, Code> {
-    let account = caller.account()?;
-    (world.site.top_up == TopUp::Toss).then_some(account).ok_or(Code::TopUpDisabled)
-}
-
-fn open(world: &mut World, account: AccountId, amount: Won, reservation: Option<ReservationId>) -> CardPaymentId {
-    let (id, now) = (CardPaymentId(world.next(Sequence::CardPayment)), world.now);
-    let reference = format!("{id}-{}", secret::generate(world.rng)).into();
-    world.insert(CardPayment {
+fn open(
+    world: &mut World,
+    gateway: &GatewayTerms,
+    account: AccountId,
+    amount: Won,
+    reservation: Option<ReservationId>,
+) -> CardPaymentId {
+    let id = CardPaymentId(world.next(Sequence::CardPayment));
+    let job = Job::new(world, Task::CardPayment { payment: id }, Some(account));
+    let payment = CardPayment {
         id,
-        reference,
+        gateway: gateway.name.clone(),
+        reference: format!("{id}-{}", secret::generate(world.rng)).into(),
         account,
         amount,
         reservation,
         state: CardState::Open,
         gateway_key: None,
         checkout_url: None,
+        errors: 0,
         entry: None,
+        spent: Won::ZERO,
         returned: Won::ZERO,
-        created_at: now,
-        due_at: Some(next_look(now, now)),
-        trouble: None,
-    });
+        at_gateway: None,
+        created_at: world.now,
+        job: Some(job.id),
+    };
+    world.insert(Job { due_at: Some(payment.next_look(world.now)), ..job });
+    world.insert(payment);
     id
 }

@@ -1,14 +1,29 @@
-//! Sending unspent card money back. It leaves the wallet first, so it cannot be spent on its way.
+//! Money going back to a card. It leaves the wallet first, so it cannot be spent on its way.
 
-use super::{CardPayment, CardState, card::payer, next_look};
-use crate::{AccountId, Caller, CardPaymentId, Decision, EntryId, Fault, Instant, Text, Won, World, wallet};
+use super::{CardPayment, CardState};
+use crate::{
+    AccountId, Caller, CardPaymentId, Code, DateId, Decision, EntryId, Fault, Instant, JobId, ReservationId, Text,
+    Timestamp, Won, World,
+    job::{self, Attempt, Job, JobKind, Task},
+    mail::{self, Recipient, Topic},
+    wallet::{self, Posting, Source, Wallet},
+};
 
 words! {
     pub enum ReturnState {
         Sending,
         Sent,
-        /// The money is in the wallet again.
+        /// The gateway refused for good, and the money is in the wallet.
         Refused,
+    }
+
+    pub enum ReturnReason {
+        Refund,
+        DateCanceled,
+        /// A charge at checkout that came too late for its hold.
+        NoSeats,
+        /// Card money from the wallet, at its owner's request.
+        Unspent,
     }
 }
 
@@ -18,17 +33,40 @@ row! {
         payment: CardPaymentId,
         account: AccountId,
         amount: Won,
+        reason: ReturnReason,
+        /// For refunded tickets, their date.
+        date: Option<DateId>,
         state: ReturnState,
+        /// How many of its requests the gateway answered with an error, and then did not carry out.
+        errors: u32,
+        /// The gateway's name for the return, once it is sent.
+        reference: Option<Text>,
         /// The ledger's line that put a refused return back.
         reversal: Option<EntryId>,
         created_at: Instant,
-        due_at: Option<Instant>,
-        trouble: Option<Text>,
+        /// While it is being sent.
+        job: Option<JobId>,
     }
 }
 
 wire! {
-    #[derive(Copy)]
+    pub struct ReturnRow {
+        pub key: EntryId,
+        pub user_id: AccountId,
+        pub amount: Won,
+        pub reason: ReturnReason,
+        pub state: ReturnState,
+        /// The order that the card had paid for, unless the money is from the wallet.
+        pub reservation_id: Option<ReservationId>,
+        /// The payment's order number at the gateway.
+        pub payment_reference: Text,
+        /// The gateway's name for the return, once it is sent.
+        pub reference: Option<Text>,
+        #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+        pub created_at: Timestamp,
+    }
+
+    #[derive(Copy, Default)]
     pub struct CardMoney {
         /// The part of the balance that can go back to the card.
         pub unspent: Won,
@@ -48,6 +86,47 @@ wire! {
     }
 }
 
+/// What came of taking a return to the gateway.
+#[derive(Clone, Debug)]
+pub struct ReturnReport {
+    pub outcome: ReturnOutcome,
+    /// What the gateway said that it still holds of the payment.
+    pub at_gateway: Option<Won>,
+    /// Whether it asked for fewer calls.
+    pub throttled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum ReturnOutcome {
+    Sent {
+        reference: Option<Text>,
+    },
+    Refused(Text),
+    /// The request that followed `errors` others got an error, and was not carried out. The next is a new request.
+    NotDone {
+        errors: u32,
+        cause: Text,
+    },
+    /// It may have been carried out, so the next attempt repeats the same request.
+    Unknown(Text),
+}
+
+impl ReturnRow {
+    pub fn new(back: CardReturn, payment: &CardPayment) -> Self {
+        Self {
+            key: back.id,
+            user_id: back.account,
+            amount: back.amount,
+            reason: back.reason,
+            state: back.state,
+            reservation_id: payment.reservation.filter(|_| back.reason != ReturnReason::Unspent),
+            payment_reference: payment.reference.clone(),
+            reference: back.reference,
+            created_at: back.created_at.stamp(),
+        }
+    }
+}
+
 impl SentBack {
     pub fn of(returns: &[CardReturn]) -> Self {
         let sum = |state| returns.iter().filter(|back| back.state == state).map(|back| back.amount).sum();
@@ -55,32 +134,52 @@ impl SentBack {
     }
 }
 
+impl CardPayment {
+    /// What card money from the wallet can go back to it. The rest is kept for refunds of its own order.
+    fn room(&self) -> Won {
+        let held = (self.amount - self.returned).min(self.at_gateway.unwrap_or(self.amount));
+        if self.state == CardState::Paid { held - self.spent } else { Won::ZERO }
+    }
+}
+
+/// Sends the card's part of a refund back to the payment that it came from.
+pub(crate) fn return_refund(
+    world: &mut World,
+    payment: CardPaymentId,
+    amount: Won,
+    reason: ReturnReason,
+    date: DateId,
+) -> Decision<EntryId> {
+    let payment = world.require::<CardPayment>(&payment)?;
+    let back = begin(world, CardPayment { spent: payment.spent - amount, ..payment }, amount, reason)?;
+    world.put(CardReturn { date: Some(date), ..back.clone() });
+    Ok(back.id)
+}
+
+/// Sends back a whole charge that bought no seats.
+pub(super) fn return_charge(world: &mut World, payment: CardPayment) -> Decision<CardPayment> {
+    let (id, amount) = (payment.id, payment.amount);
+    begin(world, payment, amount, ReturnReason::NoSeats)?;
+    world.require(&id)
+}
+
 /// Spreads the unspent card money over `payments`, which come newest first because the oldest was spent first.
+/// The returns are leased to this node, which sends them at once.
 pub fn send_back(world: &mut World, caller: &Caller, payments: &[CardPaymentId]) -> Decision<Vec<EntryId>> {
-    let (account, now) = (payer(world, caller)?, world.now);
-    world.want::<wallet::Wallet>(&account);
+    let account = caller.account()?;
+    world.site.gateway.as_ref().ok_or(Code::TopUpDisabled)?;
+    world.want::<Wallet>(&account);
     let payments = world.get_all::<CardPayment>(payments.iter().copied())?;
-    let (mut unspent, mut returns) = (world.require::<wallet::Wallet>(&account)?.card, Vec::new());
-    for payment in payments.into_iter().flatten() {
-        let amount = unspent.min(payment.amount - payment.returned);
-        if payment.account != account || payment.state != CardState::Paid || amount == Won::ZERO {
-            continue;
+    let mut unspent = world.require::<Wallet>(&account)?.card;
+    let mut returns = Vec::new();
+    for payment in payments.into_iter().flatten().filter(|payment| payment.account == account) {
+        let amount = unspent.min(payment.room());
+        if amount > Won::ZERO {
+            unspent = unspent - amount;
+            let back = begin(world, payment, amount, ReturnReason::Unspent)?;
+            job::take(world, back.job.as_slice())?;
+            returns.push(back.id);
         }
-        unspent = unspent - amount;
-        let id = wallet::post_card(world, account, -amount)?.id;
-        world.insert(CardReturn {
-            id,
-            payment: payment.id,
-            account,
-            amount,
-            state: ReturnState::Sending,
-            reversal: None,
-            created_at: now,
-            due_at: Some(next_look(now, now)),
-            trouble: None,
-        });
-        world.put(CardPayment { returned: payment.returned + amount, ..payment });
-        returns.push(id);
     }
     if returns.is_empty() {
         let fault = Fault::new("카드로 돌려받을 금액이 없습니다.", "There is no unspent card money to send back.");
@@ -89,32 +188,69 @@ pub fn send_back(world: &mut World, caller: &Caller, payments: &[CardPaymentId])
     Ok(returns)
 }
 
-/// Gives a return that is due to one node, which then takes it to the gateway.
-pub fn take_return(world: &mut World, id: EntryId) -> Decision<bool> {
-    let back = world.require::<CardReturn>(&id)?;
-    let due = back.due_at.is_some_and(|due| due <= world.now);
-    if due {
-        world.put(CardReturn { due_at: Some(next_look(back.created_at, world.now)), ..back });
-    }
-    Ok(due)
+fn begin(world: &mut World, payment: CardPayment, amount: Won, reason: ReturnReason) -> Decision<CardReturn> {
+    let posting = match reason {
+        ReturnReason::Unspent => Posting::of_card_money(Source::CardReturn, -amount),
+        _ => Posting::of(Source::CardReturn, -amount),
+    };
+    let id = wallet::post(world, payment.account, posting)?.id;
+    let job = Job::new(world, Task::CardReturn { card_return: id }, Some(payment.account));
+    let back = CardReturn {
+        id,
+        payment: payment.id,
+        account: payment.account,
+        amount,
+        reason,
+        date: None,
+        state: ReturnState::Sending,
+        errors: 0,
+        reference: None,
+        reversal: None,
+        created_at: world.now,
+        job: Some(job.id),
+    };
+    world.insert(job);
+    world.insert(back.clone());
+    world.put(CardPayment { returned: payment.returned + amount, ..payment });
+    Ok(back)
 }
 
-pub fn record_return(
-    world: &mut World,
-    id: EntryId,
-    state: ReturnState,
-    trouble: Option<Text>,
-) -> Decision<CardReturn> {
+pub fn record_return(world: &mut World, id: EntryId, report: &ReturnReport) -> Decision<()> {
     let mut back = world.require::<CardReturn>(&id)?;
+    let Some(job) = back.job else { return Ok(()) };
+    world.want::<Job>(&job);
+    let mut payment = world.require::<CardPayment>(&back.payment)?;
+    // Answers may be recorded out of order, and what a gateway holds only falls.
+    payment.at_gateway = payment.at_gateway.into_iter().chain(report.at_gateway).min();
+    let attempt = match &report.outcome {
+        ReturnOutcome::Sent { reference } => {
+            back.state = ReturnState::Sent;
+            back.reference = reference.clone();
+            Attempt::Done
+        }
+        ReturnOutcome::Refused(cause) => {
+            let reversal =
+                wallet::post(world, back.account, Posting::of_card_money(Source::FailedReturn, back.amount))?;
+            payment.returned = payment.returned - back.amount;
+            back.state = ReturnState::Refused;
+            back.reversal = Some(reversal.id);
+            Attempt::Rejected(cause.clone())
+        }
+        ReturnOutcome::NotDone { errors, cause } => {
+            back.errors = back.errors.max(errors + 1);
+            Attempt::Failed(cause.clone())
+        }
+        ReturnOutcome::Unknown(cause) => Attempt::Failed(cause.clone()),
+    };
+    job::record(world, job, attempt)?;
+    if report.throttled {
+        job::rest(world, JobKind::CardReturn);
+    }
     if back.state != ReturnState::Sending {
-        return Ok(back);
+        back.job = None;
+        mail::post(world, Recipient::Account { account: back.account }, Topic::CardReturn { card_return: id });
     }
-    if state == ReturnState::Refused {
-        let payment = world.require::<CardPayment>(&back.payment)?;
-        world.put(CardPayment { returned: payment.returned - back.amount, ..payment });
-        back.reversal = Some(wallet::post_card(world, back.account, back.amount)?.id);
-    }
-    let back = CardReturn { state, trouble, due_at: back.due_at.filter(|_| state == ReturnState::Sending), ..back };
-    world.put(back.clone());
-    Ok(back)
+    world.put(payment);
+    world.put(back);
+    Ok(())
 }

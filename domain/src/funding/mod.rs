@@ -2,21 +2,21 @@
 
 mod card;
 mod card_return;
+mod confirmation;
 mod voucher;
 
 pub use card::{
-    CardPayment, CardState, Checkout, Comeback, Verdict, begin_confirming, open_shortfall, open_top_up, record_verdict,
-    record_window, take_payment,
+    CardPayment, CardState, Checkout, Comeback, card_charge, open_checkout, open_top_up, record_no_window,
+    record_window,
 };
-pub use card_return::{CardMoney, CardReturn, ReturnState, SentBack, record_return, send_back, take_return};
+pub(crate) use card::{make_way, void_window};
+pub(crate) use card_return::return_refund;
+pub use card_return::{
+    CardMoney, CardReturn, ReturnOutcome, ReturnReason, ReturnReport, ReturnRow, ReturnState, SentBack, record_return,
+    send_back,
+};
+pub use confirmation::{Verdict, begin_confirming, record_verdict, review};
 pub use voucher::{
     BatchRow, IssuedVouchers, RedeemForm, Redeemed, Voucher, VoucherBatch, VoucherForm, issue_vouchers, redeem,
     revoke_vouchers,
 };
-
-use crate::Instant;
-
-/// When to ask the gateway again about something that began at `since`: less often as it ages.
-fn next_look(since: Instant, now: Instant) -> Instant {
-    now.plus_seconds((now.millis_since(since) / 4_000).clamp(30, 3_600))
-}

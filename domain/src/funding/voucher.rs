@@ -7,7 +7,7 @@ use crate::{
     journal::{self, Action, Target},
     secret,
     state::Sequence,
-    wallet::{self, Entry, EntryKind, Wallet},
+    wallet::{self, Entry, Posting, Source, Wallet},
 };
 
 const CODES_A_BATCH: RangeInclusive<i64> = 1..=5_000;
@@ -143,7 +143,8 @@ pub fn redeem(world: &mut World, caller: &Caller, digest: &Text) -> Decision<Mad
     if batch.revoked {
         return Err(refusal("주최 측이 사용을 중지한 상품권입니다.", "The organiser has revoked this voucher.").into());
     }
-    let entry = wallet::post(world, account, EntryKind::Charge, batch.amount, Some(batch.label.clone()))?;
+    let posting = Posting { note: Some(batch.label.clone()), ..Posting::of(Source::Voucher, batch.amount) };
+    let entry = wallet::post(world, account, posting)?;
     world.put(Voucher { entry: Some(entry.id), ..voucher });
     world.put(VoucherBatch { redeemed: batch.redeemed + 1, ..batch });
     Ok(Made::new(entry.into()))

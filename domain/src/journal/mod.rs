@@ -42,6 +42,7 @@ words! {
         DeleteEmployee,
         IssueVouchers,
         RevokeVouchers,
+        SettleCardMatter,
     }
 }
 

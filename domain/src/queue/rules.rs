@@ -36,6 +36,10 @@ pub fn join(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Made<
 
 fn take_place(world: &mut World, caller: &Caller, id: ConcertId) -> Decision<Made<Token>> {
     let (account, now) = (caller.account()?, world.now);
+    // The caller was identified before this batch, and a join reads no row.
+    if world.tables.accounts.edits().get(&account).and_then(Option::as_ref).is_some_and(|own| own.erased_at.is_some()) {
+        return Err(Code::Unauthenticated.into());
+    }
     let concert = Concert::on_sale(world, id)?;
     let show = world.views.show(id)?;
     if concert.queue_opens_at.is_some_and(|opening| now < opening) || show.open_halls(now).next().is_none() {

@@ -4,7 +4,7 @@ use super::{Block, Reservation, ReservationState, Seat, SeatState};
 use crate::{
     AccountId, Caller, Code, DateId, Decision, Fault, Instant, Made, Refusal, ReservationId, SeatNumber, World,
     concert::{Concert, Date},
-    input, queue,
+    funding, input, queue,
     queue::Token,
     state::Sequence,
     ticket::{self, Order},
@@ -92,6 +92,7 @@ pub fn cancel(world: &mut World, caller: &Caller, id: ReservationId) -> Decision
     match reservation.state_at(world.now) {
         ReservationState::Paid => return Err(Code::AlreadyPaid.into()),
         ReservationState::Held => {
+            funding::void_window(world, &reservation)?;
             reservation.let_go(world, ReservationState::Canceled)?;
             if let Some(token) = queue::token_of(world, reservation.concert, reservation.account)? {
                 world.put(Token { hold: None, ..token });
@@ -142,19 +143,19 @@ pub(super) fn reserve(
     held_until: Instant,
 ) -> Decision<Reservation> {
     let id = ReservationId(world.next(Sequence::Reservation));
-    let mut seats = Vec::with_capacity(numbers.len());
+    let mut places = Vec::with_capacity(numbers.len());
     for &number in numbers {
         let (state, reservation, account) = (SeatState::Held, Some(id), Some(account));
         take(world, Seat { date: date.id, number, state, reservation, account, held_until: Some(held_until) })?;
-        seats.push((number, date.layout().place(number).ok_or(Code::ResourceNotFound)?.price));
+        places.push(date.layout().place(number).ok_or(Code::ResourceNotFound)?);
     }
     let reservation = Reservation {
         id,
         account,
         concert: concert.id,
         date: date.id,
-        amount: seats.iter().map(|&(_, price)| price).sum(),
-        seats: seats.into(),
+        amount: places.iter().map(|place| place.price).sum(),
+        places: places.into(),
         refund_fees: concert.refund_fees.clone(),
         state: ReservationState::Held,
         created_at: world.now,
@@ -162,6 +163,8 @@ pub(super) fn reserve(
         payment: None,
         first_ticket: None,
         tickets_refunded: 0,
+        tenders: [].into(),
+        card_payment: None,
     };
     world.insert(reservation.clone());
     Ok(reservation)
@@ -193,6 +196,14 @@ pub(super) fn seat_numbers(date: &Date, numbers: &[i64]) -> Result<Vec<SeatNumbe
         );
     }
     Ok(sorted)
+}
+
+/// Whether the account holds or owns a seat on a date that is still to come, or is still to be refunded.
+pub(crate) fn has_coming_seats(world: &World, account: AccountId) -> bool {
+    let edits = world.tables.dates.edits();
+    let committed = world.views.shows.values().flat_map(|show| show.halls.values()).map(|hall| &hall.date);
+    let mut dates = committed.filter(|date| !edits.contains_key(&date.id)).chain(edits.values().flatten());
+    dates.any(|date| (date.is_open(world.now) || date.canceled_at.is_some()) && seats_of(world, date.id, account) > 0)
 }
 
 /// How many seats of the date the account holds or owns.

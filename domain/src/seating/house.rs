@@ -1,7 +1,7 @@
 //! Seats that the organiser keeps off sale, or gives away.
 
 use super::{
-    Seat, SeatState,
+    Place, Seat, SeatState,
     hold::{reserve, seat_numbers, take},
 };
 use crate::{
@@ -51,9 +51,9 @@ pub fn give(world: &mut World, caller: &Caller, date: DateId, form: &GiftForm) -
         return Err(Code::SaleClosed.into());
     }
     let mut reservation = reserve(world, (&concert, &date), account, &numbers, world.now)?;
-    reservation.seats = numbers.iter().map(|&number| (number, Won::ZERO)).collect();
+    reservation.places = reservation.places.iter().map(|place| Place { price: Won::ZERO, ..place.clone() }).collect();
     reservation.amount = Won::ZERO;
-    ticket::issue(world, reservation)
+    ticket::issue(world, reservation, None)
 }
 
 pub(crate) fn any_taken(world: &World, date: DateId) -> bool {

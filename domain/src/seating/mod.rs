@@ -8,13 +8,15 @@ mod layout;
 use std::sync::Arc;
 
 pub use hall::{Hall, SeatRow};
+pub(crate) use hold::has_coming_seats;
 pub use hold::{BestAvailable, HoldForm, cancel, hold, record_lapse};
 pub(crate) use house::any_taken;
 pub use house::{GiftForm, SeatsForm, block, give, release};
 pub use layout::{Block, Layout, Place};
 
 use crate::{
-    AccountId, ConcertId, DateId, EntryId, Instant, ReservationId, SeatNumber, TicketId, Won, concert::RefundFee,
+    AccountId, CardPaymentId, ConcertId, DateId, EntryId, Instant, ReservationId, SeatNumber, TicketId, Won,
+    concert::RefundFee, ticket::Tender,
 };
 
 words! {
@@ -48,8 +50,8 @@ row! {
         account: AccountId,
         concert: ConcertId,
         date: DateId,
-        /// In order of number, each with its price when it was held.
-        seats: Arc<[(SeatNumber, Won)]>,
+        /// In order of number, each as it was named and priced when it was held.
+        places: Arc<[Place]>,
         amount: Won,
         /// The terms when it was made.
         refund_fees: Arc<[RefundFee]>,
@@ -60,6 +62,10 @@ row! {
         /// Its tickets have consecutive ids.
         first_ticket: Option<TicketId>,
         tickets_refunded: u32,
+        /// What paid for it, in the order in which refunds go back.
+        tenders: Arc<[Tender]>,
+        /// The last card payment that was begun for it.
+        card_payment: Option<CardPaymentId>,
     }
 }
 
@@ -80,11 +86,11 @@ impl Reservation {
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = SeatNumber> {
-        self.seats.iter().map(|&(number, _)| number)
+        self.places.iter().map(|place| place.number)
     }
 
     pub fn ticket_ids(&self) -> impl Iterator<Item = TicketId> + use<> {
-        let count = self.seats.len() as i64;
+        let count = self.places.len() as i64;
         self.first_ticket.into_iter().flat_map(move |first| (first.0..first.0 + count).map(TicketId))
     }
 }

@@ -7,9 +7,9 @@ use crate::{
     funding::{CardPayment, CardReturn, Voucher, VoucherBatch},
     heartbeat::Heartbeat,
     idempotency::Answer,
+    job::{Job, Pace},
     journal::Deed,
     lecture::{Application, Lecture, LectureText, Waiter},
-    mail::Letter,
     queue::{Sale, Token},
     search::{SearchTerm, SearchText},
     seating::{Reservation, Seat},
@@ -27,9 +27,9 @@ words! {
         /// The highest epoch that a deleted employee had.
         EmployeeEpoch,
         Entry,
+        Job,
         Key,
         Lecture,
-        Letter,
         /// Counts appointments, so that set-up links die with the first.
         Organiser,
         Reservation,
@@ -165,6 +165,7 @@ tables! {
         applications: Application => Nothing,
         answers: Answer => Nothing,
         deeds: Deed => Nothing,
-        letters: Letter => Nothing,
+        jobs: Job => Nothing,
+        paces: Pace => Nothing,
     }
 }

@@ -44,7 +44,7 @@ pub fn check_in(world: &mut World, caller: &Caller, form: &CheckInForm) -> Decis
     if ticket.checked_in_at.is_some() {
         return Err(Refusal { checked_in_at: ticket.checked_in_at, ..Code::AlreadyCheckedIn.into() }.into());
     }
-    let (name, place) = (world.require::<Account>(&ticket.account)?.name, date.layout().place(ticket.seat));
+    let (name, place) = (world.require::<Account>(&ticket.account)?.name, Some(ticket.place()));
     world.put(Ticket { checked_in_at: Some(world.now), ..ticket });
     Ok(Admission { ticket_id: id, name, place, checked_in_at: world.now.stamp() })
 }

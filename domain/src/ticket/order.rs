@@ -1,6 +1,6 @@
 //! A reservation and its tickets, as their owner sees them.
 
-use super::Ticket;
+use super::{Tender, Ticket, tender::Split};
 use crate::{
     AccountId, ConcertId, DateId, Decision, Instant, ReservationId, SeatNumber, Text, TicketId, Timestamp, Won, World,
     concert::{Concert, Date, Event},
@@ -32,6 +32,9 @@ wire! {
         #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
         pub hold_expires_at: Timestamp,
         pub tickets: Vec<TicketRow>,
+        /// In the order in which refunds go back. Empty until it is paid, and for free seats.
+        #[serde(default)]
+        pub paid_with: Vec<Tender>,
     }
 
     pub struct TicketRow {
@@ -55,7 +58,6 @@ impl Order {
         now: Instant,
     ) -> Self {
         let state = reservation.state_at(now);
-        let place = |&(number, price): &(SeatNumber, Won)| Some(Place { price, ..date.layout().place(number)? });
         let row = |ticket: &Ticket| TicketRow {
             ticket_id: ticket.id,
             seat_number: ticket.seat,
@@ -73,7 +75,7 @@ impl Order {
             date_id: date.id,
             event: Event::new(concert, date),
             seat_numbers: reservation.numbers().collect(),
-            seats: reservation.seats.iter().filter_map(place).collect(),
+            seats: reservation.places.to_vec(),
             amount: reservation.amount,
             status: match state {
                 ReservationState::Held => OrderStatus::PendingPayment,
@@ -83,7 +85,28 @@ impl Order {
             state,
             hold_expires_at: reservation.held_until.stamp(),
             tickets: tickets.iter().map(row).collect(),
+            paid_with: reservation.tenders.to_vec(),
         }
+    }
+
+    /// The part of a further refund that would go to the card.
+    pub fn to_card(&self, refund: Won) -> Won {
+        Split::of(refund, &self.paid_with).to_card
+    }
+
+    pub fn refunded(&self) -> Won {
+        self.paid_with.iter().map(|tender| tender.refunded).sum()
+    }
+
+    /// The price of the tickets that are not refunded.
+    pub fn outstanding(&self) -> Won {
+        self.tickets.iter().filter(|ticket| !ticket.refunded).map(|ticket| ticket.price).sum()
+    }
+
+    /// What its refunds have cost.
+    pub fn fees(&self) -> Won {
+        let refunded = self.tickets.iter().filter(|ticket| ticket.refunded);
+        refunded.map(|ticket| ticket.price).sum::<Won>() - self.refunded()
     }
 }
 

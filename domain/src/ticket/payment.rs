@@ -1,15 +1,16 @@
 //! Turning a hold into tickets.
 
-use super::{CODE_GROUPS, Ticket, order::tickets_of};
+use super::{CODE_GROUPS, Means, Tender, Ticket, order::tickets_of};
 use crate::{
     Caller, Code, Decision, EntryId, Made, ReservationId, SeatNumber, Text, TicketId, Timestamp, Won, World,
     concert::{Concert, Date},
+    funding::{self, CardPayment},
     mail::{self, Recipient, Topic},
     queue::{self, Sale},
-    seating::{Reservation, ReservationState, Seat, SeatState},
+    seating::{Place, Reservation, ReservationState, Seat, SeatState},
     secret,
     state::Sequence,
-    wallet::{self, Entry, EntryKind, Wallet},
+    wallet::{self, Entry, Posting, Source, Wallet},
 };
 
 wire! {
@@ -41,7 +42,8 @@ pub fn pay(world: &mut World, caller: &Caller, id: ReservationId) -> Decision<Ma
     let token = queue::admitted(world, caller)?;
     token.admits(reservation.account, Some(reservation.concert))?;
     payable(world, &reservation)?;
-    let receipt = issue(world, reservation)?;
+    funding::make_way(world, &reservation)?;
+    let receipt = issue(world, reservation, None)?;
     token.end(world);
     Ok(Made::new(receipt))
 }
@@ -59,12 +61,21 @@ pub(crate) fn payable(world: &mut World, reservation: &Reservation) -> Decision<
     Ok(())
 }
 
-/// Debits the wallet and makes the held seats tickets.
-pub(crate) fn issue(world: &mut World, mut reservation: Reservation) -> Decision<Receipt> {
+/// Debits the wallet and makes the held seats tickets. What `card` paid at checkout is in the wallet already.
+pub(crate) fn issue(world: &mut World, mut reservation: Reservation, card: Option<&CardPayment>) -> Decision<Receipt> {
     let Reservation { id, account, date, amount, .. } = reservation;
-    let payment = settle(world, &reservation, EntryKind::Payment, -amount)?;
-    let mut tickets = Vec::with_capacity(reservation.seats.len());
-    for &(seat, price) in reservation.seats.iter() {
+    let by_card = card.map_or(Won::ZERO, |card| card.amount);
+    let stored_card = world.require::<Wallet>(&account)?.card_money_in(amount);
+    let payment = book(world, &reservation, Posting { card: -stored_card, ..Posting::of(Source::Purchase, -amount) })?;
+    let tenders = [
+        Tender { card_payment: card.map(|card| card.id), ..Tender::new(Means::Card, by_card) },
+        Tender::new(Means::StoredCard, stored_card),
+        Tender::new(Means::Wallet, amount - by_card - stored_card),
+    ];
+    reservation.tenders = tenders.into_iter().filter(|tender| tender.amount > Won::ZERO).collect();
+
+    let mut tickets = Vec::with_capacity(reservation.places.len());
+    for Place { number: seat, section, row, seat: seat_in_row, price } in reservation.places.iter().cloned() {
         let number = TicketId(world.next(Sequence::Ticket));
         let ticket = Ticket {
             id: number,
@@ -77,6 +88,11 @@ pub(crate) fn issue(world: &mut World, mut reservation: Reservation) -> Decision
             issued_at: world.now,
             checked_in_at: None,
             refund: None,
+            section,
+            seat_row: row,
+            seat_in_row,
+            to_card: Won::ZERO,
+            card_return: None,
         };
         let (state, account) = (SeatState::Sold, Some(account));
         world.put(Seat { date, number: seat, state, reservation: Some(id), account, held_until: None });
@@ -91,12 +107,12 @@ pub(crate) fn issue(world: &mut World, mut reservation: Reservation) -> Decision
     Ok(receipt(id, &payment, tickets))
 }
 
-/// Moves `amount`, which is signed, from the concert's revenue to the buyer's wallet, under the concert's name.
-pub(super) fn settle(world: &mut World, reservation: &Reservation, kind: EntryKind, amount: Won) -> Decision<Entry> {
-    let (concert, sale) =
-        (world.require::<Concert>(&reservation.concert)?, world.require::<Sale>(&reservation.concert)?);
-    let entry = wallet::post(world, reservation.account, kind, amount, Some(concert.name))?;
-    world.put(Sale { revenue: sale.revenue - amount, ..sale });
+/// Moves the posting's amount from the concert's revenue to the buyer's wallet, under the concert's name.
+pub(super) fn book(world: &mut World, reservation: &Reservation, posting: Posting) -> Decision<Entry> {
+    let concert = world.require::<Concert>(&reservation.concert)?;
+    let sale = world.require::<Sale>(&reservation.concert)?;
+    let entry = wallet::post(world, reservation.account, Posting { note: Some(concert.name), ..posting })?;
+    world.put(Sale { revenue: sale.revenue - entry.amount, ..sale });
     Ok(entry)
 }
 

@@ -2,6 +2,7 @@
 
 mod credential;
 mod employee;
+mod erasure;
 mod password;
 mod search;
 mod staff;
@@ -12,15 +13,12 @@ pub(crate) use credential::Credentials;
 pub(crate) use password::Hasher;
 pub use staff::KeyRow;
 use usher_domain::{
-    AccountId, Caller, Code, Fault, Text,
-    account::{
-        self, Account, Employee, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn, TypedAddress,
-    },
-    funding::{CardPayment, CardReturn},
+    AccountId, Caller, Code, Text,
+    account::{self, Account, Handle, Link, Profile, Purpose, SignInForm, SignUpForm, SignedIn, TypedAddress},
     input, secret,
 };
 
-use crate::{Engine, Outcome, store::Param::Str};
+use crate::{Engine, Outcome};
 
 impl Engine {
     pub async fn sign_up(&self, caller: &Caller, from: IpAddr, form: SignUpForm) -> Outcome<SignedIn> {
@@ -63,22 +61,6 @@ impl Engine {
     pub async fn profile(&self, caller: &Caller, id: AccountId) -> Outcome<Profile> {
         let (wallet, account) = tokio::try_join!(self.balance(caller, id), async { Ok(self.store.get(id).await?) })?;
         Ok(Profile::new(account.ok_or(Code::ResourceNotFound)?, wallet.balance))
-    }
-
-    /// Deletes an account's personal data, at its owner's or an organiser's word.
-    pub async fn erase(&self, caller: &Caller, id: AccountId) -> Outcome<()> {
-        caller.may_see(id)?;
-        let own = [Str(&id.to_string())];
-        let paying = self.store.select::<CardPayment>("WHERE account = $1 AND due_at IS NOT NULL", &own).await?;
-        let returning = self.store.select::<CardReturn>("WHERE due_at IS NOT NULL AND account = $1", &own).await?;
-        if !(paying.is_empty() && returning.is_empty()) {
-            return Err(
-                Fault::new("처리 중인 카드 결제가 있습니다. 열기만 하고 결제하지 않은 창은 한두 시간 뒤에 정리됩니다.", "A card payment is still being settled. A window that was opened and not paid lapses in an hour or two.").at("account")
-            );
-        }
-        let employees = self.store.select::<Employee>("WHERE account = $1", &own).await?;
-        let numbers: Vec<Text> = employees.into_iter().map(|employee| employee.trainee).collect();
-        self.write(caller, move |world, caller| account::erase(world, caller, id, &numbers)).await
     }
 
     /// A link that makes the first organiser, while there is none.

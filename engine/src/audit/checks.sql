@@ -19,29 +19,29 @@ WHERE s.state = 'HELD' AND (r.id IS NULL OR r.state <> 'HELD' OR r.held_until <>
 SELECT 'reservation ' || r.id FROM reservations r
 LEFT JOIN (SELECT reservation, account, count(*) AS seats FROM seats WHERE state = 'HELD' GROUP BY reservation, account) s
 ON s.reservation = r.id AND s.account = r.account
-WHERE r.state = 'HELD' AND r.held_until > (SELECT at FROM changes ORDER BY version DESC LIMIT 1) AND COALESCE(s.seats, 0) <> json_array_length(json(r.seats));
+WHERE r.state = 'HELD' AND r.held_until > (SELECT at FROM changes ORDER BY version DESC LIMIT 1) AND COALESCE(s.seats, 0) <> json_array_length(json(r.places));
 
 --- A ticket has no payment
 SELECT 'ticket ' || t.id FROM tickets t LEFT JOIN reservations r ON r.id = t.reservation LEFT JOIN entries e ON e.id = r.payment
-WHERE e.id IS NULL OR e.kind <> 'PAYMENT' OR e.account <> t.account OR e.amount <> -r.amount;
+WHERE e.id IS NULL OR e.source <> 'PURCHASE' OR e.account <> t.account OR e.amount <> -r.amount;
 
 --- A paid reservation does not have its tickets
 SELECT 'reservation ' || r.id FROM reservations r LEFT JOIN (
     SELECT reservation, count(*) AS issued, count(refund) AS refunded, sum(price) AS amount FROM tickets GROUP BY reservation
 ) t ON t.reservation = r.id
 WHERE (r.payment IS NOT NULL OR r.state IN ('PAID', 'REFUNDED')) AND (
-    t.issued IS NULL OR t.issued <> json_array_length(json(r.seats)) OR t.amount <> r.amount OR t.refunded <> r.tickets_refunded
+    t.issued IS NULL OR t.issued <> json_array_length(json(r.places)) OR t.amount <> r.amount OR t.refunded <> r.tickets_refunded
     OR r.state <> CASE WHEN t.refunded = t.issued THEN 'REFUNDED' ELSE 'PAID' END
 );
 
 --- A payment is not for exactly one reservation
 SELECT 'ledger line ' || id FROM (
-    SELECT id, 1 AS sign FROM entries WHERE kind = 'PAYMENT' UNION ALL SELECT payment, -1 FROM reservations WHERE payment IS NOT NULL
+    SELECT id, 1 AS sign FROM entries WHERE source = 'PURCHASE' UNION ALL SELECT payment, -1 FROM reservations WHERE payment IS NOT NULL
 ) sides GROUP BY id HAVING sum(sign) <> 0;
 
 --- A refund is not for exactly one ticket
 SELECT 'ledger line ' || id FROM (
-    SELECT id, 1 AS sign FROM entries WHERE kind = 'REFUND' UNION ALL SELECT refund, -1 FROM tickets WHERE refund IS NOT NULL
+    SELECT id, 1 AS sign FROM entries WHERE source = 'REFUND' UNION ALL SELECT refund, -1 FROM tickets WHERE refund IS NOT NULL
 ) sides GROUP BY id HAVING sum(sign) <> 0;
 
 --- A refund is more than its ticket cost, or went to another account
@@ -58,29 +58,16 @@ SELECT 'ledger line ' || id FROM (
 ) lines WHERE balance_after <> running OR running < 0;
 
 --- A ledger line moves money the wrong way
-SELECT 'ledger line ' || id FROM entries WHERE CASE WHEN kind IN ('PAYMENT', 'WITHDRAWAL') THEN amount > 0 ELSE amount < 0 END;
+SELECT 'ledger line ' || id FROM entries WHERE CASE WHEN source IN ('PURCHASE', 'CARD_RETURN', 'PAID_BY_HAND', 'FORFEIT') THEN amount > 0 ELSE amount < 0 END;
 
 --- A wallet's card money is not the sum of its ledger's, or is more than its balance
 SELECT 'account ' || account FROM (
     SELECT account, card, balance - card AS other FROM wallets UNION ALL SELECT account, -card, 0 FROM entries
 ) sides GROUP BY account HAVING sum(card) <> 0 OR min(other) < 0;
 
---- Card money came in or went back without exactly one payment or return of that account and amount
-SELECT 'ledger line ' || COALESCE(id, 0) || ', account ' || account FROM (
-    SELECT id, account, amount, card, 1 AS sign FROM entries WHERE card > 0 OR (kind = 'WITHDRAWAL' AND note IS NULL)
-    UNION ALL SELECT entry, account, amount, amount, -1 FROM card_payments WHERE state = 'PAID' OR entry IS NOT NULL
-    UNION ALL SELECT id, account, -amount, -amount, -1 FROM card_returns
-    UNION ALL SELECT reversal, account, amount, amount, -1 FROM card_returns WHERE state = 'REFUSED' OR reversal IS NOT NULL
-) sides GROUP BY id, account, amount, card HAVING sum(sign) <> 0;
-
---- A card payment miscounts what went back, or more went back than it brought
-SELECT 'card payment ' || p.id FROM card_payments p
-LEFT JOIN (SELECT payment, sum(amount) AS amount FROM card_returns WHERE state <> 'REFUSED' GROUP BY payment) r ON r.payment = p.id
-WHERE p.returned <> COALESCE(r.amount, 0) OR p.returned > CASE WHEN p.state = 'PAID' THEN p.amount ELSE 0 END;
-
 --- A voucher was not credited exactly once, at its value
 SELECT 'ledger line ' || id FROM (
-    SELECT id, amount, 1 AS sign FROM entries WHERE kind = 'CHARGE' AND note IS NOT NULL
+    SELECT id, amount, 1 AS sign FROM entries WHERE source = 'VOUCHER'
     UNION ALL SELECT v.entry, b.amount, -1 FROM vouchers v JOIN voucher_batches b ON b.id = v.batch WHERE v.entry IS NOT NULL
 ) sides GROUP BY id, amount HAVING sum(sign) <> 0;
 
@@ -92,7 +79,7 @@ SELECT 'batch ' || id FROM (
 
 --- A withdrawal by hand is not in the record of what staff did exactly once
 SELECT 'account ' || account FROM (
-    SELECT account, -amount AS amount, 1 AS sign FROM entries WHERE kind = 'WITHDRAWAL' AND note IS NOT NULL
+    SELECT account, -amount AS amount, 1 AS sign FROM entries WHERE source = 'PAID_BY_HAND'
     UNION ALL SELECT json(target) ->> 'account', CAST(json(target) ->> 'amount' AS BIGINT), -1 FROM deeds WHERE action = 'WITHDRAW'
 ) sides GROUP BY account, amount HAVING sum(sign) <> 0;
 
@@ -138,3 +125,9 @@ SELECT 'lecture ' || lecture || ', employee ' || trainee FROM (
 --- An account has an employee number that the roster does not give it
 SELECT 'account ' || a.id FROM accounts a LEFT JOIN employees e ON e.trainee = a.trainee AND e.account = a.id AND e.active = 1
 WHERE a.trainee IS NOT NULL AND e.trainee IS NULL;
+
+--- An erased account still has personal data
+SELECT 'account ' || a.id FROM accounts a WHERE a.erased_at IS NOT NULL AND (
+    a.name <> '' OR a.email IS NOT NULL OR a.password IS NOT NULL OR a.external_id IS NOT NULL
+    OR EXISTS (SELECT 1 FROM entries e WHERE e.account = a.id AND e.source IN ('CREDIT', 'PAID_BY_HAND') AND e.note IS NOT NULL)
+);

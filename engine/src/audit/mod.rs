@@ -5,9 +5,12 @@ mod search;
 use sqlx::{AnyConnection, AssertSqlSafe};
 use usher_domain::queue::Draw;
 
-use crate::{Error, store::Store};
+use crate::{
+    Error,
+    store::{Dialect, Store},
+};
 
-const CHECKS: &str = include_str!("checks.sql");
+const CHECKS: [&str; 2] = [include_str!("checks.sql"), include_str!("cards.sql")];
 const CALL_ORDER: &str = "Someone was called out of the line's order";
 const MISINDEXED: &str = "The search index has someone under other words than their own";
 const SHOWN_A_CHECK: usize = 100;
@@ -17,11 +20,17 @@ pub async fn audit(url: &str, progress: impl Fn(usize, usize)) -> Result<Vec<Str
     let store = Store::open(url, false).await?;
     store.require_current_format().await?;
     let mut snapshot = store.snapshot().await?;
-    let checks: Vec<(&str, &str)> = CHECKS.split("\n--- ").skip(1).filter_map(|check| check.split_once('\n')).collect();
+    let checks: Vec<(&str, &str)> = CHECKS
+        .iter()
+        .flat_map(|file| file.split("\n--- ").skip(1))
+        .filter_map(|check| check.split_once('\n'))
+        .collect();
+    let tenders = tenders(store.dialect);
     let mut violations = Vec::new();
     for (done, (heading, query)) in checks.iter().enumerate() {
         progress(done, checks.len() + 1);
-        let query = format!("{} LIMIT {SHOWN_A_CHECK}", query.trim().trim_end_matches(';'));
+        let query =
+            format!("{} LIMIT {SHOWN_A_CHECK}", query.trim().trim_end_matches(';').replace("TENDERS", &tenders));
         let found: Vec<String> = sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(&mut *snapshot).await?;
         violations.extend(found.iter().map(|subject| format!("{heading}: {subject}")));
     }
@@ -31,6 +40,16 @@ pub async fn audit(url: &str, progress: impl Fn(usize, usize)) -> Result<Vec<Str
     drop(snapshot);
     store.close().await;
     Ok(violations)
+}
+
+/// A table of every reservation's tenders.
+fn tenders(dialect: Dialect) -> String {
+    format!(
+        "(SELECT r.id AS reservation, r.account, k.value ->> 'means' AS means, CAST(k.value ->> 'amount' AS BIGINT) AS amount,
+            CAST(k.value ->> 'refunded' AS BIGINT) AS refunded, CAST(k.value ->> 'cardPayment' AS BIGINT) AS payment
+         FROM reservations r CROSS JOIN {}) tenders",
+        dialect.elements().replace("$1", "r.tenders")
+    )
 }
 
 /// Tokens that were passed over while live, or called ahead of their turn. Turns may come from a draw, so SQL cannot say.

@@ -1,14 +1,24 @@
-//! Taking a card payment from its window to the wallet. Calls to the gateway fall between transactions.
+//! Taking a card payment from its window to its outcome. Calls to the gateway fall between transactions.
+
+use std::time::Duration;
 
 use usher_domain::{
-    Caller, CardPaymentId, Code, Decision, Fault, ReservationId, World,
-    funding::{self, CardPayment, Checkout, Comeback, Verdict},
+    Caller, CardPaymentId, Code, Decision, Fault, Refusal, ReservationId, World,
+    funding::{self, CardPayment, CardState, Checkout, Comeback, Verdict},
+    job::{self, Attempt, Job},
     queue,
+    seating::Reservation,
     wallet::ChargeForm,
 };
 
-use super::toss::{self, Failure};
+use super::{
+    PATIENCE,
+    toss::{self, Failure},
+};
 use crate::{Engine, Outcome};
+
+/// How long a page waits to learn whether its buyer has agreed in a window that they then closed.
+const GLANCE: Duration = Duration::from_secs(2);
 
 impl Engine {
     /// For a buyer whose turn it is.
@@ -29,42 +39,90 @@ impl Engine {
     /// Asks for what the wallet lacks for a hold. The confirmation then pays for the hold.
     pub async fn pay_by_card(&self, caller: &Caller, id: ReservationId) -> Outcome<Checkout> {
         self.note_activity(caller).await;
-        self.open_window(caller, move |world, caller| funding::open_shortfall(world, caller, id)).await
+        self.open_window(caller, move |world, caller| funding::open_checkout(world, caller, id)).await
     }
 
     /// The buyer is back from the gateway. This needs no sign-in: a card's app may come back in another browser.
     pub async fn come_back(&self, comeback: &Comeback) -> Outcome<CardPayment> {
-        let id = CardPayment::id_in(&comeback.order_id).ok_or(Code::ResourceNotFound)?;
-        let payment = self.store.get::<CardPayment>(id).await?.filter(|payment| payment.matches(comeback));
-        let payment = payment.ok_or(Code::ResourceNotFound)?;
+        let payment = self.payment_with_reference(&comeback.order_id).await?;
+        let id = payment.id;
+        if !payment.matches(comeback) {
+            return Err(Code::ResourceNotFound.into());
+        }
         if !payment.is_pending() || self.limits.guess(format!("card payment {id}")).is_err() {
             return Ok(payment);
         }
-        self.confirm(&payment, &comeback.payment_key).await
+        let engine = self.clone();
+        self.wait_for(PATIENCE, async move { engine.confirm(&payment).await.map(drop) }).await?;
+        self.stored_payment(id).await
+    }
+
+    /// Asks the gateway now, and not at the job's next look, whether the caller has agreed in a payment's window.
+    pub async fn follow_up_window(&self, caller: &Caller, id: CardPaymentId) -> Outcome<()> {
+        let payment = self.card_payment(caller, id).await?;
+        if payment.state != CardState::Open || self.limits.guess(format!("card look {id}")).is_err() {
+            return Ok(());
+        }
+        let engine = self.clone();
+        let work = async move {
+            if let Some((gateway, key)) = engine.gateway_of(&payment).ok().zip(payment.gateway_key.as_ref())
+                && gateway.look_up(key).await.is_ok_and(|found| found.awaits_confirmation())
+            {
+                engine.confirm(&payment).await?;
+            }
+            Ok(())
+        };
+        self.wait_for(GLANCE, work).await
     }
 
     /// For its owner or an organiser.
     pub async fn card_payment(&self, caller: &Caller, id: CardPaymentId) -> Outcome<CardPayment> {
         caller.known()?;
-        let payment = self.store.get::<CardPayment>(id).await?.ok_or(Code::ResourceNotFound)?;
+        let payment = self.stored_payment(id).await?;
         caller.may_see(payment.account)?;
         Ok(payment)
     }
 
-    /// The caller's payments that the gateway has yet to answer for.
-    pub async fn confirming_payments(&self, caller: &Caller) -> Outcome<Vec<CardPayment>> {
-        Ok(self.store.owned(caller.account()?, "state = 'CONFIRMING'", None).await?)
+    /// For whoever has its order number, which holds a secret.
+    pub async fn payment_with_reference(&self, reference: &str) -> Outcome<CardPayment> {
+        let payment = self.stored_payment(CardPayment::id_in(reference).ok_or(Code::ResourceNotFound)?).await?;
+        Ok(payment.has_reference(reference).then_some(payment).ok_or(Code::ResourceNotFound)?)
     }
 
-    /// Finishes a payment whose buyer did not come back, or whose confirmation went unanswered.
-    pub(super) async fn settle_payment(&self, id: CardPaymentId) -> Outcome<()> {
-        let Some(payment) = self.submit(move |world| funding::take_payment(world, id)).await? else { return Ok(()) };
-        let Some(key) = &payment.gateway_key else { return Ok(()) };
-        match self.gateway()?.look_up(key).await {
-            Ok(found) if found.awaits_confirmation() => self.confirm(&payment, key).await?,
-            answer => self.record_verdict(id, toss::verdict(answer)).await?,
+    /// Whether a payment became tickets.
+    pub async fn has_bought_seats(&self, payment: &CardPayment) -> Outcome<bool> {
+        let order = self.store.index::<Reservation>(payment.reservation).await?.into_values().next();
+        Ok(order.is_some_and(|order| order.tenders.iter().any(|tender| tender.card_payment == Some(payment.id))))
+    }
+
+    /// The caller's payments whose outcome is open.
+    pub async fn pending_payments(&self, caller: &Caller) -> Outcome<Vec<CardPayment>> {
+        caller.known()?;
+        match caller.account() {
+            Ok(account) if self.has_taken_cards() => Ok(self.store.owned(account, "job IS NOT NULL", None).await?),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The job of a payment whose buyer did not come back, or whose confirmation went unanswered.
+    /// Says whether the gateway answered.
+    pub(crate) async fn check_payment(&self, id: CardPaymentId, job: &Job) -> Outcome<bool> {
+        let payment = self.submit(move |world| funding::review(world, id)).await?;
+        if !payment.is_pending() {
+            return Ok(true);
+        }
+        let cause = match (self.gateway_of(&payment), &payment.gateway_key) {
+            (Ok(gateway), Some(key)) => {
+                return match gateway.look_up(key).await {
+                    Ok(found) if found.awaits_confirmation() => self.confirm(&payment).await,
+                    answer => self.record_verdict(id, toss::verdict(answer)).await,
+                };
+            }
+            (Ok(_), None) => job.error.clone().unwrap_or_else(|| "the gateway made no window".into()),
+            (Err(cure), _) => cure,
         };
-        Ok(())
+        let (job, attempt) = (job.clone(), Attempt::Failed(cause));
+        self.submit(move |world| job::finish(world, &job, &attempt)).await.map(|()| false)
     }
 
     async fn open_window(
@@ -73,57 +131,63 @@ impl Engine {
         rule: impl Fn(&mut World, &Caller) -> Decision<CardPaymentId> + Send + 'static,
     ) -> Outcome<Checkout> {
         self.limits.guess(format!("card window {}", caller.account()?))?;
-        let id = self.write(caller, rule).await?;
-        let (payment, site) = (self.card_payment(caller, id).await?, &self.site.public_url);
+        let mut payment = self.stored_payment(self.write(caller, rule).await?).await?;
         // A repeated request finds the window made, or the payment over.
-        if !payment.is_pending() {
-            return Ok(Checkout { checkout_url: format!("{site}/card-payments/{id}").into() });
+        if payment.state == CardState::Open && payment.checkout_url.is_none() {
+            payment = self.make_window(caller, &payment).await?;
         }
-        if let Some(checkout_url) = payment.checkout_url {
-            return Ok(Checkout { checkout_url });
-        }
+        let outcome = || format!("{}/card-payments/{}", self.site.public_url, payment.id).into();
+        Ok(Checkout { checkout_url: payment.checkout_url.clone().unwrap_or_else(outcome) })
+    }
+
+    async fn make_window(&self, caller: &Caller, payment: &CardPayment) -> Outcome<CardPayment> {
+        let id = payment.id;
+        let gateway = self.gateway_of(payment).or(Err(Code::TopUpDisabled))?;
         let name = match payment.reservation {
             Some(_) => caller.lang.pick("공연 티켓", "Concert tickets"),
             None => caller.lang.pick("지갑 충전", "Wallet top-up"),
         };
-        match self.gateway()?.open(&payment, name, site).await {
-            Ok((key, checkout_url)) => {
-                let url = checkout_url.clone();
-                self.submit(move |world| funding::record_window(world, id, &key, &url)).await?;
-                Ok(Checkout { checkout_url })
+        let answer = tokio::time::timeout(PATIENCE, gateway.open(payment, name, &self.site.public_url)).await;
+        let failure = match answer.unwrap_or_else(|_| Err(Failure::timed_out())) {
+            Ok(window) => {
+                return self.submit(move |world| funding::record_window(world, id, &window.key, &window.url)).await;
             }
-            Err(failure) => {
-                let refusal = match &failure {
-                    Failure::Unknown(_) => Code::Busy.into(),
-                    Failure::Refused(code) if &**code == "BELOW_MINIMUM_AMOUNT" => Fault::new(
-                        "카드로 결제하기에는 너무 적은 금액입니다. ‘내 티켓’에서 먼저 충전해 주세요.",
-                        "This is too little for a card. Top up under My tickets first.",
-                    )
-                    .at("amount"),
-                    Failure::Refused(code) => Fault::new(
-                        format!("결제사가 이 결제를 받지 않았습니다 ({code})."),
-                        format!("The card gateway did not accept this payment ({code})."),
-                    )
-                    .at("amount"),
-                };
-                self.record_verdict(id, Verdict::Unknown(failure.cause())).await?;
-                Err(refusal)
-            }
-        }
+            Err(failure) => failure,
+        };
+        let refusal: Refusal = match &failure {
+            Failure::Refused(code) => Fault::new(
+                format!("결제사가 이 결제를 받지 않았습니다 ({code})."),
+                format!("The card gateway did not accept this payment ({code})."),
+            )
+            .at("amount"),
+            _ => Code::GatewayUnavailable.into(),
+        };
+        let cause = failure.cause();
+        self.submit(move |world| funding::record_no_window(world, id, &cause)).await?;
+        Err(refusal)
     }
 
-    async fn confirm(&self, payment: &CardPayment, key: &str) -> Outcome<CardPayment> {
-        let (gateway, id) = (self.gateway()?, payment.id);
-        if self.submit(move |world| funding::begin_confirming(world, id)).await?
-            && let confirmed @ Ok(_) = gateway.confirm(key, payment).await
-        {
-            return self.record_verdict(id, toss::verdict(confirmed)).await;
+    /// Says whether the gateway answered.
+    async fn confirm(&self, payment: &CardPayment) -> Outcome<bool> {
+        let id = payment.id;
+        let (Ok(gateway), Some(key)) = (self.gateway_of(payment), &payment.gateway_key) else { return Ok(false) };
+        let mut failure = None;
+        if self.submit(move |world| funding::begin_confirming(world, id)).await? {
+            match gateway.confirm(key, payment).await {
+                Err(error) => failure = Some(error.cause()),
+                confirmed => return self.record_verdict(id, toss::verdict(confirmed)).await,
+            }
         }
         // An error is no verdict: this confirmation or another may have gone through.
-        self.record_verdict(id, toss::verdict(gateway.look_up(key).await)).await
+        let verdict = match (gateway.look_up(key).await, failure) {
+            (Ok(found), Some(cause)) if found.awaits_confirmation() => Verdict::Unknown(cause),
+            (answer, _) => toss::verdict(answer),
+        };
+        self.record_verdict(id, verdict).await
     }
 
-    async fn record_verdict(&self, id: CardPaymentId, verdict: Verdict) -> Outcome<CardPayment> {
-        self.submit(move |world| funding::record_verdict(world, id, &verdict)).await
+    async fn record_verdict(&self, id: CardPaymentId, verdict: Verdict) -> Outcome<bool> {
+        let answered = !matches!(verdict, Verdict::Unknown(_));
+        self.submit(move |world| funding::record_verdict(world, id, &verdict)).await.map(|_| answered)
     }
 }

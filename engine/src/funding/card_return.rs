@@ -1,82 +1,91 @@
-//! Taking unspent card money back to the gateway.
+//! Taking a return to the gateway, exactly once.
 
 use usher_domain::{
-    Caller, EntryId, Refusal, Text, Won,
-    funding::{self, CardMoney, CardPayment, CardReturn, ReturnState, SentBack},
-    wallet::Wallet,
+    Caller, Code, EntryId, Text,
+    funding::{self, CardPayment, CardReturn, ReturnOutcome, ReturnReport, ReturnState, SentBack},
 };
 
 use super::{
-    each,
-    toss::{Failure, Gateway},
+    PATIENCE,
+    toss::{Failure, Gateway, Payment},
 };
-use crate::{Engine, Outcome, store::Param::Str};
+use crate::{Engine, Outcome, job::each, store::Param::Str};
+
+const RETURNS_AT_ONCE: usize = 8;
 
 impl Engine {
-    pub async fn card_money(&self, caller: &Caller) -> Outcome<CardMoney> {
-        let account = caller.account()?;
-        let (wallet, confirming, sending) = tokio::try_join!(
-            async { Ok(self.store.get::<Wallet>(account).await?) },
-            self.confirming_payments(caller),
-            async { Ok(self.store.owned::<CardReturn>(account, "due_at IS NOT NULL", None).await?) },
-        )?;
-        Ok(CardMoney {
-            unspent: wallet.map_or(Won::ZERO, |wallet| wallet.card),
-            confirming: confirming.iter().map(|payment| payment.amount).sum(),
-            sending: SentBack::of(&sending).sending,
-        })
-    }
-
     /// Sends the caller's unspent card money back, to 100 payments at most.
     pub async fn send_back(&self, caller: &Caller) -> Outcome<SentBack> {
         let account = caller.account()?.to_string();
         self.limits.guess(format!("card return {account}"))?;
-        let open = "WHERE account = $1 AND state = 'PAID' AND returned < amount ORDER BY id DESC LIMIT 100";
+        let open = "WHERE account = $1 AND state = 'PAID' AND returned + spent < amount ORDER BY id DESC LIMIT 100";
         let payments = self.store.select::<CardPayment>(open, &[Str(&account)]).await?;
         let payments: Vec<_> = payments.iter().map(|payment| payment.id).collect();
         let returns = self.write(caller, move |world, caller| funding::send_back(world, caller, &payments)).await?;
-        Ok(SentBack::of(&each(returns, |id| self.deliver_return(id)).await?))
+
+        let (engine, ids) = (self.clone(), returns.clone());
+        let work = async move { each(ids, RETURNS_AT_ONCE, |id| engine.send_return(id)).await.map(drop) };
+        self.wait_for(PATIENCE, work).await?;
+        Ok(SentBack::of(&self.store.index::<CardReturn>(returns).await?.into_values().collect::<Vec<_>>()))
     }
 
-    pub(super) async fn settle_return(&self, id: EntryId) -> Outcome<()> {
-        if self.submit(move |world| funding::take_return(world, id)).await? {
-            self.deliver_return(id).await?;
-        }
-        Ok(())
-    }
-
-    async fn deliver_return(&self, id: EntryId) -> Outcome<CardReturn> {
-        let lacks = |what| Refusal::unexpected(format_args!("card return {id} has no {what}"));
-        let back = self.store.get::<CardReturn>(id).await?.ok_or_else(|| lacks("row"))?;
+    /// Says whether the return is over.
+    pub(crate) async fn send_return(&self, id: EntryId) -> Outcome<bool> {
+        let back = self.store.get::<CardReturn>(id).await?.ok_or(Code::ResourceNotFound)?;
         if back.state != ReturnState::Sending {
-            return Ok(back);
+            return Ok(true);
         }
-        let payment = self.store.get::<CardPayment>(back.payment).await?.ok_or_else(|| lacks("payment"))?;
-        let (key, name) = (
-            payment.gateway_key.ok_or_else(|| lacks("key at the gateway"))?,
-            format!("return-{id}-{}", payment.reference),
-        );
-        let answer = cancel_once(self.gateway()?, &key, back.amount, &name).await;
-        let (state, trouble) = answer.unwrap_or_else(|failure| (ReturnState::Sending, Some(failure.cause())));
-        self.submit(move |world| funding::record_return(world, id, state, trouble.clone())).await
+        let payment = self.stored_payment(back.payment).await?;
+        let report = match self.gateway_of(&payment) {
+            Ok(gateway) => cancel_once(gateway, &payment, &back).await.unwrap_or_else(unknown),
+            Err(cure) => unknown(Failure::Unanswered(cure)),
+        };
+        let is_over = matches!(report.outcome, ReturnOutcome::Sent { .. } | ReturnOutcome::Refused(_));
+        self.submit(move |world| funding::record_return(world, id, &report)).await.map(|()| is_over)
     }
 }
 
-async fn cancel_once(
-    gateway: &Gateway,
-    key: &str,
-    amount: Won,
-    name: &str,
-) -> Result<(ReturnState, Option<Text>), Failure> {
+async fn cancel_once(gateway: &Gateway, payment: &CardPayment, back: &CardReturn) -> Result<ReturnReport, Failure> {
+    let key = payment.gateway_key.as_ref().ok_or_else(|| Failure::Unanswered("the payment has no key".into()))?;
+    let name = format!("return-{}-{}", back.id, payment.reference);
     // Toss forgets an idempotency key after 15 days, but not a cancellation.
-    if gateway.look_up(key).await?.has_cancel(name) {
-        return Ok((ReturnState::Sent, None));
+    if let Some(report) = carried_out(&gateway.look_up(key).await?, &name) {
+        return Ok(report);
     }
-    match gateway.cancel(key, amount, name).await {
-        Err(Failure::Refused(code)) if !gateway.look_up(key).await?.has_cancel(name) => {
-            Ok((ReturnState::Refused, Some(code)))
+    let failure = match gateway.cancel(key, back.amount, &name, back.errors).await {
+        Ok(answer) => {
+            return carried_out(&answer, &name).ok_or_else(|| Failure::Unanswered("no cancellation is listed".into()));
         }
-        Ok(_) | Err(Failure::Refused(_)) => Ok((ReturnState::Sent, None)),
-        Err(unknown) => Err(unknown),
-    }
+        Err(failure @ Failure::Unanswered(_)) => return Err(failure),
+        Err(failure) => failure,
+    };
+    let throttled = matches!(failure, Failure::Throttled(_));
+    let found = gateway.look_up(key).await.map_err(|other| if throttled { failure.clone() } else { other })?;
+    let outcome = match failure {
+        Failure::Refused(code) => ReturnOutcome::Refused(code),
+        // Toss would repeat this error for as long as it knows the request's key.
+        passing => ReturnOutcome::NotDone { errors: back.errors, cause: passing.cause() },
+    };
+    Ok(carried_out(&found, &name).unwrap_or(ReturnReport {
+        outcome,
+        at_gateway: Some(found.balance_amount),
+        throttled,
+    }))
+}
+
+/// How the cancellation with this name stands, if the gateway has it.
+fn carried_out(payment: &Payment, name: &str) -> Option<ReturnReport> {
+    let cancel = payment.cancel_named(name)?;
+    let status: Text = cancel.cancel_status.clone().unwrap_or_else(|| "DONE".into());
+    let (outcome, at_gateway) = match &*status {
+        "DONE" => (ReturnOutcome::Sent { reference: cancel.transaction_key.clone() }, Some(payment.balance_amount)),
+        "ABORTED" => (ReturnOutcome::Refused(status), Some(payment.balance_amount)),
+        _ => (ReturnOutcome::Unknown(status), None),
+    };
+    Some(ReturnReport { outcome, at_gateway, throttled: false })
+}
+
+fn unknown(failure: Failure) -> ReturnReport {
+    let throttled = matches!(failure, Failure::Throttled(_));
+    ReturnReport { outcome: ReturnOutcome::Unknown(failure.cause()), at_gateway: None, throttled }
 }

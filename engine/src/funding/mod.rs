@@ -2,46 +2,48 @@
 
 mod card;
 mod card_return;
+mod returns;
 mod toss;
-mod trouble;
 mod voucher;
 
-use futures_util::{StreamExt, stream};
+use std::time::Duration;
+
+pub use returns::{Cancellation, Tally};
 pub use toss::Gateway;
-pub use trouble::CardTrouble;
-use usher_domain::{
-    Code,
-    funding::{CardPayment, CardReturn},
-    state::Row,
-};
+use usher_domain::{CardPaymentId, Code, Text, funding::CardPayment, state::Sequence};
 
-use crate::{Engine, Outcome, scheduler::STEP_ROWS, store::Param::Int};
+use crate::{Engine, Outcome};
 
-const CALLS_AT_ONCE: usize = 8;
+/// The longest that a request waits for the gateway, out of a hold of five minutes.
+const PATIENCE: Duration = Duration::from_secs(8);
 
 impl Engine {
-    /// Asks the gateway about whatever is still open. Each answer is recorded once, so any number of nodes may ask.
-    pub(crate) async fn settle_cards(&self) -> Outcome<()> {
-        if self.gateway.is_none() {
-            return Ok(());
+    /// Without a query. A site that never has can skip whatever concerns cards.
+    pub(crate) fn has_taken_cards(&self) -> bool {
+        self.site.gateway.is_some() || self.views().last(Sequence::CardPayment) > 0
+    }
+
+    pub(crate) async fn stored_payment(&self, id: CardPaymentId) -> Outcome<CardPayment> {
+        Ok(self.store.get(id).await?.ok_or(Code::ResourceNotFound)?)
+    }
+
+    /// The gateway that made a payment, or what an operator must do to have it.
+    fn gateway_of(&self, payment: &CardPayment) -> Result<&Gateway, Text> {
+        let gateway = self.gateway.as_ref().filter(|gateway| gateway.terms().name == payment.gateway);
+        gateway.ok_or_else(|| format!("start Usher with --gateway {}", payment.gateway).into())
+    }
+
+    /// Waits a while for work at the gateway, which goes on if that is not enough or the caller hangs up.
+    async fn wait_for(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = Outcome<()>> + Send + 'static,
+    ) -> Outcome<()> {
+        let work = self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(work));
+        match tokio::time::timeout(patience, work).await {
+            Ok(Ok(Some(outcome))) => outcome,
+            // Its job sees it through.
+            _ => Ok(()),
         }
-        let payments = self.due::<CardPayment>().await?.into_iter().map(|payment| payment.id);
-        each(payments.collect(), |id| self.settle_payment(id)).await?;
-        let returns = self.due::<CardReturn>().await?.into_iter().map(|back| back.id);
-        each(returns.collect(), |id| self.settle_return(id)).await.map(drop)
     }
-
-    async fn due<R: Row>(&self) -> Outcome<Vec<R>> {
-        let params = [Int(self.now().0), Int(STEP_ROWS as i64)];
-        Ok(self.store.select("WHERE due_at <= $1 ORDER BY due_at LIMIT $2", &params).await?)
-    }
-
-    fn gateway(&self) -> Result<&Gateway, Code> {
-        self.gateway.as_ref().ok_or(Code::TopUpDisabled)
-    }
-}
-
-/// Does the work for a few at a time. One that fails does not cut the others short.
-async fn each<I, T, F: Future<Output = Outcome<T>>>(ids: Vec<I>, work: impl Fn(I) -> F) -> Outcome<Vec<T>> {
-    stream::iter(ids).map(work).buffer_unordered(CALLS_AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
 }

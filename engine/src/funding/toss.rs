@@ -1,4 +1,6 @@
-//! The four calls that Usher makes to Toss Payments' core API, version 2022-11-16.
+//! The four calls that Usher makes to Toss Payments' core API.
+//!
+//! A store's API version is set at Toss and not by the request, so replies are read for few fields, and leniently.
 
 use std::{net::IpAddr, time::Duration};
 
@@ -6,15 +8,18 @@ use reqwest::{Client, RequestBuilder, StatusCode, Url, redirect};
 use serde::Deserialize;
 use serde_json::json;
 use usher_domain::{
-    Text, Won,
+    GatewayTerms, Text, Won,
     funding::{CardPayment, Verdict},
 };
 
 use crate::Error;
 
-/// Errors below 500 that leave open whether the request was, or will be, carried out.
-const UNDECIDED: [&str; 4] =
-    ["PROVIDER_ERROR", "ALREADY_PROCESSING_REQUEST", "FORBIDDEN_CONSECUTIVE_REQUEST", STILL_PROCESSING];
+const MINIMUM: Won = Won(100);
+/// Errors below 500 that another request may not get.
+const PASSING: [&str; 4] =
+    ["PROVIDER_ERROR", "NOT_AVAILABLE_BANK", "FORBIDDEN_CONSECUTIVE_REQUEST", "INCORRECT_BASIC_AUTH_FORMAT"];
+/// An earlier request has not ended, so these say nothing of its outcome.
+const UNDER_WAY: [&str; 2] = ["ALREADY_PROCESSING_REQUEST", STILL_PROCESSING];
 const STILL_PROCESSING: &str = "IDEMPOTENT_REQUEST_PROCESSING";
 /// Pauses while an earlier request with the same key is being processed.
 const PAUSE_MILLIS: [u64; 4] = [100, 400, 1_000, 2_000];
@@ -24,13 +29,25 @@ pub struct Gateway {
     client: Client,
     url: Url,
     secret_key: String,
+    returns_per_second: u32,
 }
 
+/// Each holds Toss's code, or what went wrong on the way.
+#[derive(Clone)]
 pub(super) enum Failure {
-    /// Toss's code for why it did not do it.
+    /// It was not done, and will not be.
     Refused(Text),
-    /// It may or may not have been done.
-    Unknown(Text),
+    /// Toss answered with an error that may pass.
+    Passing(Text),
+    /// Toss asks for fewer calls.
+    Throttled(Text),
+    /// It may have been done, or may still be.
+    Unanswered(Text),
+}
+
+pub(super) struct PaymentWindow {
+    pub key: Text,
+    pub url: Text,
 }
 
 #[derive(Deserialize)]
@@ -40,10 +57,9 @@ pub(super) struct Payment {
     order_id: Text,
     status: Text,
     currency: Text,
-    balance_amount: Won,
+    pub balance_amount: Won,
     checkout: Option<Window>,
     cancels: Option<Vec<Cancel>>,
-    failure: Option<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -53,8 +69,11 @@ struct Window {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Cancel {
+pub(super) struct Cancel {
     cancel_reason: Text,
+    pub transaction_key: Option<Text>,
+    /// Not in every version.
+    pub cancel_status: Option<Text>,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +82,8 @@ struct Problem {
 }
 
 impl Gateway {
+    pub const RETURNS_PER_SECOND: u32 = 10;
+
     pub fn new(url: &str, secret_key: String, timeout: Duration) -> Result<Self, Error> {
         let url = private_url(url).ok_or(Error::TossUrl)?;
         // It fails only when a provider is installed already.
@@ -70,23 +91,43 @@ impl Gateway {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder().timeout(timeout).redirect(redirect::Policy::none());
         let client = if url.scheme() == "http" { client.no_proxy() } else { client };
-        Ok(Self { client: client.build().map_err(Error::TossClient)?, url, secret_key })
+        Ok(Self {
+            client: client.build().map_err(Error::TossClient)?,
+            url,
+            secret_key,
+            returns_per_second: Self::RETURNS_PER_SECOND,
+        })
     }
 
-    /// Makes a payment window. Gives the payment's key and the window's address.
-    pub(super) async fn open(&self, payment: &CardPayment, name: &str, site: &str) -> Result<(Text, Text), Failure> {
+    /// Sets how many returns all nodes together send in a second.
+    pub fn paced(self, returns_per_second: u32) -> Self {
+        Self { returns_per_second, ..self }
+    }
+
+    pub(crate) fn returns_per_second(&self) -> u32 {
+        self.returns_per_second
+    }
+
+    pub(crate) fn terms(&self) -> GatewayTerms {
+        GatewayTerms { name: "toss".into(), minimum: MINIMUM }
+    }
+
+    pub(super) async fn open(&self, payment: &CardPayment, name: &str, site: &str) -> Result<PaymentWindow, Failure> {
+        // Toss's English guide asks for `returnUrl`, and its Korean reference for the other two.
         let body = json!({
-            "method": "카드",
+            "method": "CARD",
             "amount": payment.amount,
             "orderId": payment.reference,
             "orderName": name,
+            "returnUrl": format!("{site}/card-payments/return"),
             "successUrl": format!("{site}/card-payments/return"),
-            "failUrl": format!("{site}/card-payments/{}", payment.id),
+            "failUrl": format!("{site}/card-payments/{}", payment.reference),
         });
-        let request = self.client.post(self.address(&[])).header("Idempotency-Key", &*payment.reference).json(&body);
-        let Payment { payment_key, checkout, .. } = self.call(request).await?;
+        let request = once(self.client.post(self.address(&[])), &payment.reference, payment.errors);
+        let Payment { payment_key, checkout, .. } = self.call(request.json(&body)).await?;
         let url = checkout.and_then(|window| private_url(&window.url));
-        Ok((payment_key, url.ok_or_else(|| Failure::Unknown("no usable checkout.url".into()))?.as_str().into()))
+        let url = url.ok_or_else(|| Failure::Unanswered("no usable checkout.url".into()))?;
+        Ok(PaymentWindow { key: payment_key, url: url.as_str().into() })
     }
 
     /// Carries no idempotency key: Toss confirms a payment only once, and would repeat a passing error for a key.
@@ -99,10 +140,10 @@ impl Gateway {
         self.call(self.client.get(self.address(&[key]))).await
     }
 
-    /// `name` is both the idempotency key and the reason, by which [`Payment::has_cancel`] finds it.
-    pub(super) async fn cancel(&self, key: &str, amount: Won, name: &str) -> Result<Payment, Failure> {
+    /// `name` is given as the reason, by which [`Payment::cancel_named`] finds it.
+    pub(super) async fn cancel(&self, key: &str, amount: Won, name: &str, errors: u32) -> Result<Payment, Failure> {
         let body = json!({ "cancelReason": name, "cancelAmount": amount });
-        self.call(self.client.post(self.address(&[key, "cancel"])).header("Idempotency-Key", name).json(&body)).await
+        self.call(once(self.client.post(self.address(&[key, "cancel"])), name, errors).json(&body)).await
     }
 
     fn address(&self, rest: &[&str]) -> Url {
@@ -117,7 +158,7 @@ impl Gateway {
         let request = request.basic_auth(&self.secret_key, Some(""));
         for (pause, copy) in PAUSE_MILLIS.into_iter().zip(std::iter::from_fn(|| request.try_clone())) {
             match send(copy).await {
-                Err(Failure::Unknown(code)) if *code == *STILL_PROCESSING => {
+                Err(Failure::Unanswered(code)) if *code == *STILL_PROCESSING => {
                     tokio::time::sleep(Duration::from_millis(pause)).await;
                 }
                 answer => return answer,
@@ -133,11 +174,22 @@ async fn send(request: RequestBuilder) -> Result<Payment, Failure> {
     if status.is_success() {
         return Ok(reply.json().await?);
     }
-    let Problem { code } = reply.json().await.map_err(|_| Failure::Unknown(format!("HTTP {status}").into()))?;
-    let decided = matches!(status, StatusCode::BAD_REQUEST | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND)
-        && !UNDECIDED.contains(&&*code);
-    tracing::warn!(%status, %code, "Toss Payments answered with an error");
-    Err(if decided { Failure::Refused(code) } else { Failure::Unknown(code) })
+    let code = reply.json::<Problem>().await.ok().map(|problem| problem.code);
+    tracing::warn!(%status, ?code, "Toss Payments answered with an error");
+    let is_final = matches!(status, StatusCode::BAD_REQUEST | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND);
+    Err(match code {
+        _ if status == StatusCode::TOO_MANY_REQUESTS => Failure::Throttled(format!("HTTP {status}").into()),
+        // Something on the way answered, and Toss may not have.
+        None => Failure::Unanswered(format!("HTTP {status}").into()),
+        Some(code) if UNDER_WAY.contains(&&*code) => Failure::Unanswered(code),
+        Some(code) if is_final && !PASSING.contains(&&*code) => Failure::Refused(code),
+        Some(code) => Failure::Passing(code),
+    })
+}
+
+/// Toss repeats its answer to a key for 15 days, an error too, so a request after an error needs a new one.
+fn once(request: RequestBuilder, name: &str, errors: u32) -> RequestBuilder {
+    request.header("Idempotency-Key", if errors == 0 { name.to_owned() } else { format!("{name}-{errors}") })
 }
 
 /// An address that nobody on the way can read.
@@ -153,13 +205,17 @@ impl From<reqwest::Error> for Failure {
         // The address holds a payment's key.
         let error = error.without_url();
         tracing::warn!(?error, "Toss Payments did not answer");
-        Self::Unknown(if error.is_timeout() { "timed out".into() } else { error.to_string().into() })
+        if error.is_timeout() { Self::timed_out() } else { Self::Unanswered(error.to_string().into()) }
     }
 }
 
 impl Failure {
+    pub fn timed_out() -> Self {
+        Self::Unanswered("timed out".into())
+    }
+
     pub fn cause(self) -> Text {
-        let (Self::Refused(cause) | Self::Unknown(cause)) = self;
+        let (Self::Refused(cause) | Self::Passing(cause) | Self::Throttled(cause) | Self::Unanswered(cause)) = self;
         cause
     }
 }
@@ -170,8 +226,8 @@ impl Payment {
         *self.status == *"IN_PROGRESS"
     }
 
-    pub fn has_cancel(&self, name: &str) -> bool {
-        self.cancels.iter().flatten().any(|cancel| *cancel.cancel_reason == *name)
+    pub fn cancel_named(&self, name: &str) -> Option<&Cancel> {
+        self.cancels.iter().flatten().find(|cancel| *cancel.cancel_reason == *name)
     }
 }
 
@@ -181,10 +237,10 @@ pub(super) fn verdict(answer: Result<Payment, Failure>) -> Verdict {
         Err(Failure::Refused(code)) if *code == *"NOT_FOUND_PAYMENT" => return Verdict::Waiting,
         Err(failure) => return Verdict::Unknown(failure.cause()),
     };
-    let Payment { order_id, status, currency, balance_amount, failure, .. } = payment;
+    let Payment { order_id, status, currency, balance_amount, .. } = payment;
     match &*status {
         "DONE" | "PARTIAL_CANCELED" => Verdict::Taken { reference: order_id, amount: balance_amount, currency },
-        "ABORTED" | "EXPIRED" | "CANCELED" => Verdict::Ended(failure.map_or(status, |problem| problem.code)),
+        "ABORTED" | "EXPIRED" | "CANCELED" => Verdict::Ended,
         "READY" | "IN_PROGRESS" => Verdict::Waiting,
         _ => Verdict::Unknown(status),
     }

@@ -4,12 +4,12 @@ use usher_domain::{
     Code, Lang, Text,
     account::{Account, Employee},
     input,
-    mail::{Letter, Recipient, Topic},
+    mail::{Recipient, Topic},
 };
 
 use crate::{Engine, Outcome};
 
-pub(super) struct Reader {
+pub(crate) struct Reader {
     pub address: Text,
     /// Unknown for an employee who has no account yet.
     pub lang: Option<Lang>,
@@ -18,11 +18,11 @@ pub(super) struct Reader {
 impl Engine {
     /// `None` when the letter's link has died, or for someone with no address: an account from another site, or an
     /// erased one.
-    pub(super) async fn reader(&self, letter: &Letter) -> Outcome<Option<Reader>> {
-        if self.has_dead_link(&letter.topic).await? {
+    pub(crate) async fn reader(&self, recipient: &Recipient, topic: &Topic) -> Outcome<Option<Reader>> {
+        if self.has_dead_link(topic).await? {
             return Ok(None);
         }
-        let (account, at_work) = match &letter.recipient {
+        let (account, at_work) = match recipient {
             Recipient::Account { account } => (Some(*account), None),
             Recipient::Employee { trainee } => match self.store.get::<Employee>(trainee.clone()).await? {
                 Some(employee) if employee.active => (employee.account, employee.email),

@@ -10,7 +10,7 @@ use lettre::{
 use tokio::time::{Instant, timeout_at};
 use usher_domain::{
     Text,
-    mail::{Delivery, Letter},
+    job::{Attempt, Job},
     wording::one_line,
 };
 
@@ -44,26 +44,26 @@ impl Mailer {
 }
 
 impl Round<'_> {
-    pub async fn send(&self, letter: &Letter, to: &str, words: Words) -> Delivery {
+    pub async fn send(&self, letter: &Job, to: &str, words: Words) -> Attempt {
         let message = match self.message(letter, to, words) {
             Ok(message) => message,
-            Err(error) => return Delivery::Rejected(brief(error)),
+            Err(error) => return Attempt::Rejected(brief(error)),
         };
         if self.deadline <= Instant::now() {
-            return Delivery::Deferred("the mail server is too slow".into());
+            return Attempt::Failed("the mail server is too slow".into());
         }
         match timeout_at(self.deadline, self.transport.send(message)).await {
-            Ok(Ok(_)) => Delivery::Done,
+            Ok(Ok(_)) => Attempt::Done,
             // Other permanent replies, such as a refused password, are about the settings and not the letter.
             Ok(Err(error)) if error.status().is_some_and(|code| (550..=554).contains(&u16::from(code))) => {
-                Delivery::Rejected(brief(error))
+                Attempt::Rejected(brief(error))
             }
-            Ok(Err(error)) => Delivery::Deferred(brief(error)),
-            Err(_) => Delivery::Deferred("the mail server did not answer in time".into()),
+            Ok(Err(error)) => Attempt::Failed(brief(error)),
+            Err(_) => Attempt::Failed("the mail server did not answer in time".into()),
         }
     }
 
-    fn message(&self, letter: &Letter, to: &str, words: Words) -> Result<Message, Box<dyn std::error::Error>> {
+    fn message(&self, letter: &Job, to: &str, words: Words) -> Result<Message, Box<dyn std::error::Error>> {
         // The same on every attempt, so that a mailbox can tell a repeat.
         let id = format!("<{}.{}@{}>", letter.id, letter.created_at.0, self.from.email.domain());
         let message = Message::builder().message_id(Some(id)).from(self.from.clone());

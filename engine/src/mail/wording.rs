@@ -1,80 +1,99 @@
 //! What each letter says, in Korean and English.
 
 use usher_domain::{
-    Caller, Code, DateId, Instant, Lang, LectureId,
+    AccountId, Caller, Code, DateId, Instant, Lang, LectureId, Won,
     concert::Event,
+    funding::CardReturn,
     lecture::{Lecture, LectureText},
     mail::Topic,
+    seating::Place,
     ticket::Order,
     wording::{seat, won},
 };
 
+use super::refunds::unusual_opening;
 use crate::{Engine, Outcome, zone::Zone};
 
 /// Plain text, so that nothing a user typed can be markup.
-pub(super) struct Words {
+pub(crate) struct Words {
     pub subject: String,
     pub body: String,
 }
 
 /// What a letter is about, for below its opening.
-struct Matter {
-    name: Option<String>,
-    details: String,
+pub(super) struct Matter {
+    pub name: Option<String>,
+    pub details: String,
+}
+
+/// The heading and the first paragraph, in Korean and in English.
+pub(super) type Opening = [(&'static str, &'static str); 2];
+
+impl Words {
+    fn new([korean, english]: Opening, Matter { name, details }: Matter, lang: Lang) -> Self {
+        let (heading, opening) = lang.pick(korean, english);
+        let subject = name.map_or(heading.into(), |name| format!("{heading}: {name}"));
+        Self { subject, body: format!("{opening}\n\n{details}\n") }
+    }
 }
 
 impl Engine {
     /// A reader whose language is unknown gets both.
-    pub(super) async fn word(&self, topic: &Topic, lang: Option<Lang>) -> Outcome<Words> {
+    pub(crate) async fn word(&self, topic: &Topic, reader: Option<AccountId>, lang: Option<Lang>) -> Outcome<Words> {
         if let Some(lang) = lang {
-            return self.word_in(topic, lang).await;
+            return self.word_in(topic, reader, lang).await;
         }
-        let (korean, english) = (self.word_in(topic, Lang::Korean).await?, self.word_in(topic, Lang::English).await?);
+        let (korean, english) =
+            (self.word_in(topic, reader, Lang::Korean).await?, self.word_in(topic, reader, Lang::English).await?);
         let subject = format!("{} / {}", korean.subject, english.subject);
         Ok(Words { subject, body: format!("{}\n{}", korean.body, english.body) })
     }
 
-    async fn word_in(&self, topic: &Topic, lang: Lang) -> Outcome<Words> {
-        let Matter { name, details } = match topic {
+    async fn word_in(&self, topic: &Topic, reader: Option<AccountId>, lang: Lang) -> Outcome<Words> {
+        let matter = match topic {
             Topic::Verification { url }
             | Topic::PasswordReset { url }
             | Topic::Appointment { url }
             | Topic::Invitation { url } => Matter { name: None, details: url.to_string() },
             Topic::Receipt { reservation } => self.receipt(&self.order(&Caller::operator(), *reservation).await?, lang),
-            Topic::DateMoved { date } | Topic::NewVenue { date } | Topic::DateCanceled { date } => {
-                self.date_matter(*date).await?
+            Topic::DateMoved { date } | Topic::NewVenue { date } => self.date_matter(*date, "").await?,
+            Topic::DateCanceled { date } => {
+                self.date_matter(*date, &self.canceled_sums(*date, reader, lang).await?).await?
+            }
+            Topic::CardReturn { card_return } => {
+                let back = self.store.get::<CardReturn>(*card_return).await?.ok_or(Code::ResourceNotFound)?;
+                let opening = unusual_opening(&back).unwrap_or(opening(topic));
+                return Ok(Words::new(opening, self.return_matter(back, lang).await?, lang));
             }
             Topic::Promotion { lecture } | Topic::LectureMoved { lecture } | Topic::LectureCalledOff { lecture } => {
                 self.lecture_matter(*lecture).await?
             }
         };
-        let [korean, english] = opening(topic);
-        let (heading, opening) = lang.pick(korean, english);
-        let subject = name.map_or(heading.into(), |name| format!("{heading}: {name}"));
-        Ok(Words { subject, body: format!("{opening}\n\n{details}\n") })
+        Ok(Words::new(opening(topic), matter, lang))
     }
 
     /// Without the tickets' codes: a mailbox is read by more people than an account is.
     fn receipt(&self, order: &Order, lang: Lang) -> Matter {
-        let seats = order.seats.iter().map(|place| {
-            let (section, price) = (&place.section, won(place.price.0, lang));
-            format!("{section} {}: {price}\n", seat(place.row, place.seat, lang)).trim_start().to_owned()
-        });
+        let seats = order.seats.iter().map(|place| priced_seat(place, place.price, lang));
         let bill =
             format!("{}{}: {}", seats.collect::<String>(), lang.pick("합계", "Total"), won(order.amount.0, lang));
         self.event_matter(&order.event, &format!("{bill}\n\n{}/reservations/{}", self.site.public_url, order.key))
     }
 
-    async fn date_matter(&self, id: DateId) -> Outcome<Matter> {
+    async fn date_matter(&self, id: DateId, sums: &str) -> Outcome<Matter> {
         // The letter may be newer than this node's views.
         self.catch_up().await?;
         let views = self.views();
         let date = &views.hall(id).ok_or(Code::ResourceNotFound)?.date;
         let event = Event::new(&views.show(date.concert)?.concert, date);
-        Ok(self.event_matter(&event, &format!("{}/account", self.site.public_url)))
+        Ok(self.event_matter(&event, &format!("{sums}{}/account", self.site.public_url)))
     }
 
-    fn event_matter(&self, Event { name, artist, venue, starts_at, zone_id, .. }: &Event, rest: &str) -> Matter {
+    pub(super) fn event_matter(
+        &self,
+        Event { name, artist, venue, starts_at, zone_id, .. }: &Event,
+        rest: &str,
+    ) -> Matter {
         let when = local_time((*starts_at).into(), &Zone::get(zone_id).unwrap_or_else(|_| self.zone.clone()));
         Matter { name: Some(name.to_string()), details: format!("{name}\n{artist}\n{when}\n{venue}\n\n{rest}") }
     }
@@ -88,12 +107,16 @@ impl Engine {
     }
 }
 
+/// A line of a bill.
+pub(super) fn priced_seat(place: &Place, amount: Won, lang: Lang) -> String {
+    format!("{} {}: {}\n", place.section, seat(place.row, place.seat, lang), won(amount.0, lang))
+}
+
 fn local_time(at: Instant, zone: &Zone) -> String {
     format!("{} ({})", zone.local(at).format("%Y-%m-%d %H:%M"), zone.name())
 }
 
-/// The heading and the first paragraph, in Korean and in English.
-fn opening(topic: &Topic) -> [(&'static str, &'static str); 2] {
+fn opening(topic: &Topic) -> Opening {
     match topic {
         Topic::Receipt { .. } => [
             ("예매 완료", "예매가 완료되었습니다. 입장할 때 아래 링크에서 티켓의 QR 코드를 보여 주세요."),
@@ -160,8 +183,15 @@ fn opening(topic: &Topic) -> [(&'static str, &'static str); 2] {
             ("New venue", "The concert's venue has changed, as below. Your tickets stay valid."),
         ],
         Topic::DateCanceled { .. } => [
-            ("공연 취소", "공연이 취소되었습니다. 티켓 금액은 전액 지갑으로 환불됩니다."),
-            ("Cancelled", "The concert has been cancelled. Your tickets are refunded in full to your wallet."),
+            ("공연 취소", "아래 회차가 취소되었습니다. 티켓은 따로 신청하지 않아도 환불됩니다."),
+            ("Cancelled", "The date below is cancelled. Your tickets for it are refunded, and you need do nothing."),
+        ],
+        Topic::CardReturn { .. } => [
+            ("카드 환불", "아래 금액을 카드로 돌려보냈습니다. 카드사에 반영되기까지 며칠 걸릴 수 있습니다."),
+            (
+                "Sent back to your card",
+                "The amount below is sent back to your card, which may take a few days to show it.",
+            ),
         ],
     }
 }

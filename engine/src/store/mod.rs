@@ -36,7 +36,7 @@ use sqlx::{
 pub(crate) use statements::Statements;
 use tokio_util::sync::{CancellationToken, DropGuard};
 pub(crate) use trip::Trip;
-use usher_domain::state::{Schema, Tables};
+use usher_domain::state::{Kind, Schema, Tables};
 
 use crate::{Error, thread};
 
@@ -180,6 +180,24 @@ pub(crate) async fn json<'c, T: DeserializeOwned>(
 
 fn sqlite_path(url: &str) -> Result<PathBuf, Error> {
     Ok(url.parse::<SqliteConnectOptions>()?.get_filename().into())
+}
+
+/// Names or expressions, each with its kind.
+pub(crate) type Columns<'a> = &'a [(&'a str, Kind)];
+
+/// As [`Reader::columns`], on any connection.
+pub(crate) async fn columns<'c, T: DeserializeOwned>(
+    on: impl Executor<'c, Database = Any>,
+    dialect: Dialect,
+    columns: Columns<'_>,
+    rest: &str,
+    params: &[Param<'_>],
+) -> Result<Vec<T>, Error> {
+    let aliases: Vec<String> = (0..columns.len()).map(|index| format!("c{index}")).collect();
+    let inner: Vec<String> =
+        columns.iter().zip(&aliases).map(|((name, _), alias)| format!("{name} AS {alias}")).collect();
+    let outer = dialect.json_rows(aliases.iter().zip(columns).map(|(alias, &(_, kind))| (alias.as_str(), kind)));
+    json(on, format!("SELECT {outer} FROM (SELECT {} {rest}) found", inner.join(", ")).into(), params).await
 }
 
 /// Opens a file, which if it is made here only its owner can read.

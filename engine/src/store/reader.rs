@@ -1,9 +1,10 @@
 //! Lists and searches, each kind of caller on connections of its own, so that none waits behind another's.
 
+use serde::de::DeserializeOwned;
 use sqlx::AnyPool;
 use usher_domain::state::Row;
 
-use super::{Param, Store, json};
+use super::{Columns, Param, Store, json};
 use crate::Error;
 
 #[derive(Clone, Copy)]
@@ -32,6 +33,16 @@ impl Reader<'_> {
     /// The rows that `SELECT t.* FROM table t {rest}` gives. `rest` is written in the source, never by a user.
     pub async fn select<R: Row>(self, rest: &str, params: &[Param<'_>]) -> Result<Vec<R>, Error> {
         json(self.pool, self.store.statements(R::SCHEMA).select(rest).into(), params).await
+    }
+
+    /// The rows of `SELECT columns {rest}`, for what is not a whole row of one table.
+    pub async fn columns<T: DeserializeOwned>(
+        self,
+        columns: Columns<'_>,
+        rest: &str,
+        params: &[Param<'_>],
+    ) -> Result<Vec<T>, Error> {
+        super::columns(self.pool, self.store.dialect, columns, rest, params).await
     }
 
     /// The whole rows, in order, whose keys a query gives in its column `found`.

@@ -3,7 +3,7 @@
 use usher_domain::{
     Caller, Code, ConcertId, DateId, Refusal, Text, TicketId,
     account::Account,
-    concert::{Date, Event},
+    concert::Event,
     seating::Place,
     ticket::{self, Admission, CheckInForm, Ticket},
 };
@@ -90,21 +90,19 @@ impl Engine {
     }
 
     pub(super) async fn with_holders(&self, date: DateId, tickets: Vec<Ticket>) -> Outcome<Vec<Attendee>> {
-        let (event, date): (Event, Date) = self
+        let event = self
             .look(|views| {
                 let date = &views.hall(date).ok_or(Code::ResourceNotFound)?.date;
-                Ok((Event::new(&views.show(date.concert)?.concert, date), date.clone()))
+                Ok(Event::new(&views.show(date.concert)?.concert, date))
             })
             .await?;
         let holders =
             self.store.index::<Account>(tickets.iter().map(|ticket| ticket.account).collect::<Vec<_>>()).await?;
         let attendee = |ticket: Ticket| {
-            let (holder, place) = (holders.get(&ticket.account)?, date.layout().place(ticket.seat)?);
-            let (name, email, place) =
-                (holder.name.clone(), holder.email.clone(), Place { price: ticket.price, ..place });
-            Some(Attendee { event: event.clone(), place, name, email, ticket })
+            let Account { name, email, .. } = holders.get(&ticket.account)?.clone();
+            Some(Attendee { event: event.clone(), place: ticket.place(), name, email, ticket })
         };
         let attendees: Option<_> = tickets.into_iter().map(attendee).collect();
-        attendees.ok_or_else(|| Refusal::unexpected("a ticket has no holder or no seat"))
+        attendees.ok_or_else(|| Refusal::unexpected("a ticket has no holder"))
     }
 }

@@ -14,7 +14,6 @@ use usher_domain::{
     AccountId, Caller, Code, DateId, Instant, Made, Page, PageQuery, ReservationId, TicketId, Won,
     seating::{Reservation, SeatState},
     ticket::{self, Order, Receipt, Refund, Ticket},
-    wallet::Entry,
 };
 
 use crate::{Engine, Outcome, scheduler::STEP_ROWS, store::Param::Int};
@@ -52,14 +51,11 @@ impl Engine {
         self.as_orders(&self.store.index::<Reservation>(ids).await?.into_values().collect::<Vec<_>>()).await
     }
 
-    /// When an order was paid, if it was, and how much of that has been refunded.
-    pub async fn payment_history(&self, caller: &Caller, order: &Order) -> Outcome<(Option<Instant>, Won)> {
+    /// When an order was paid, if it was.
+    pub async fn paid_at(&self, caller: &Caller, order: &Order) -> Outcome<Option<Instant>> {
         caller.may_see(order.user_id)?;
-        let tickets =
-            self.store.index::<Ticket>(order.tickets.iter().map(|row| row.ticket_id).collect::<Vec<_>>()).await?;
-        let refunds =
-            self.store.index::<Entry>(tickets.values().filter_map(|ticket| ticket.refund).collect::<Vec<_>>()).await?;
-        Ok((tickets.values().next().map(|ticket| ticket.issued_at), refunds.values().map(|entry| entry.amount).sum()))
+        let Some(first) = order.tickets.first() else { return Ok(None) };
+        Ok(self.store.get::<Ticket>(first.ticket_id).await?.map(|ticket| ticket.issued_at))
     }
 
     /// The order that a ticket is part of.
@@ -94,7 +90,8 @@ impl Engine {
             while let tickets = self.store.select::<Ticket>(live, &params).await?
                 && !tickets.is_empty()
             {
-                self.submit_each(tickets, |world, ticket| ticket::refund_canceled(world, ticket.id)).await?;
+                let orders: BTreeSet<ReservationId> = tickets.iter().map(|ticket| ticket.reservation).collect();
+                self.submit_each(Vec::from_iter(orders), |world, &id| ticket::refund_canceled(world, id)).await?;
             }
         }
         Ok(())

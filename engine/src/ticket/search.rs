@@ -21,7 +21,8 @@ const PAID_BEFORE: &str = "t.id < $1 AND t.payment IS NOT NULL";
 #[derive(Clone, Debug)]
 pub struct Sold {
     pub order: Order,
-    pub name: Text,
+    /// `None` once the account is erased.
+    pub name: Option<Text>,
     pub email: Option<Text>,
 }
 
@@ -43,7 +44,7 @@ impl Engine {
         let buyers = self.store.index::<Account>(page.contents.iter().map(|order| order.user_id)).await?;
         Ok(page.map(|order| {
             let buyer = buyers.get(&order.user_id);
-            let name = buyer.map(|buyer| buyer.name.clone()).unwrap_or_default();
+            let name = buyer.and_then(Account::living_name).cloned();
             Sold { name, email: buyer.and_then(|buyer| buyer.email.clone()), order }
         }))
     }

@@ -64,7 +64,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let database = format!("sqlite://{}/usher.db", folder.path().display());
         let engine = Engine::open(Config { database, ..Config::default() }).await.unwrap();
-        let count = |world: &mut World| Ok(world.next(Sequence::Letter));
+        let count = |world: &mut World| Ok(world.next(Sequence::Job));
         let (before, first) = new(count);
         let (broken, second) = new::<()>(move |world| panic!("a faulty rule, after drawing {:?}", count(world)));
         let (after, third) = new(count);

@@ -6,6 +6,8 @@ use usher_domain::{
     account::{RosterRow, SignInForm, SignUpForm, SignedIn},
 };
 
+use usher_domain::Won;
+
 use crate::site::*;
 
 fn details(email: &str) -> SignUpForm {
@@ -39,7 +41,7 @@ on_both! {
         site.set_employee_active(&site.boss, "Émile".into(), false).await.unwrap();
         site.cancel_application(&site.boss, lecture, "first".into()).await.unwrap();
         assert_eq!(site.enrolled(lecture).await, ["next"]);
-        site.erase(&site.boss, leaver.account().unwrap()).await.unwrap();
+        site.erase(&site.boss, leaver.account().unwrap(), Won::ZERO).await.unwrap();
         let row = site.employees(&site.boss, "", "", 9).await.unwrap().remove(0);
         assert_eq!((&*row.name, row.account, row.active), ("", None, false));
     }
@@ -49,7 +51,7 @@ on_both! {
         let [buyer] = site.buyers(&show, PRICE).await;
         site.buy(&buyer, show.dates[0], &[1]).await;
         site.cancel_date(&site.boss, show.dates[0]).await.unwrap();
-        refused!(site.erase(&buyer, buyer.account().unwrap()).await, InvalidRequest, "account");
+        refused!(site.erase(&buyer, buyer.account().unwrap(), Won::ZERO).await, InvalidRequest, "account");
     }
 
     async fn two_organisers_cannot_demote_each_other(site) {
@@ -160,13 +162,13 @@ on_both! {
         let made = sign_up(site, "a@example.org").await;
         let mut person = site.identify(&made.access_token).await.unwrap();
         site.top_up(&person, form(json!({"amount": PRICE}))).await.unwrap();
-        refused!(site.erase(&person, made.user_id).await, InvalidRequest, "account");
+        refused!(site.erase(&person, made.user_id, Won::ZERO).await, InvalidRequest, "account");
         site.enter(&mut person, &show).await;
         site.buy(&person, show.dates[0], &[1]).await;
-        refused!(site.erase(&person, made.user_id).await, InvalidRequest, "account");
+        refused!(site.erase(&person, made.user_id, Won::ZERO).await, InvalidRequest, "account");
         site.skip(DAY);
-        refused!(site.erase(&site.person(0).await, made.user_id).await, ResourceNotFound);
-        site.erase(&person, made.user_id).await.unwrap();
+        refused!(site.erase(&site.person(0).await, made.user_id, Won::ZERO).await, ResourceNotFound);
+        site.erase(&person, made.user_id, Won::ZERO).await.unwrap();
 
         refused!(site.identify(&made.access_token).await, Unauthenticated);
         let profile = site.profile(&site.boss, made.user_id).await.unwrap();

@@ -1,7 +1,7 @@
 //! An e-mail address is one address however it is written, also in what the first release stored.
 
 use serde_json::json;
-use usher_domain::{AccountId, Caller, input};
+use usher_domain::{AccountId, Caller, Won, input};
 use usher_engine::{Mailer, Outcome};
 
 use crate::{site::*, stand_in::StandIn};
@@ -63,8 +63,8 @@ on_both! {
             assert_eq!(site.signed_in("\u{200B}@example.org", "password 1").await.unwrap(), kept);
             let employee = site.employees(&site.boss, "", "", 1).await.unwrap().remove(0);
             assert_eq!(employee.email.as_deref(), Some("io@example.org"));
-            site.erase(&site.boss, mended).await.unwrap();
-            site.erase(&site.boss, kept).await.unwrap();
+            site.erase(&site.boss, mended, Won::ZERO).await.unwrap();
+            site.erase(&site.boss, kept, Won::ZERO).await.unwrap();
             assert_eq!(site.database.number("SELECT count(*) FROM handles").await, 0);
         })
         .await;
@@ -93,9 +93,9 @@ on_both! {
             assert_eq!(readers, ["io@example.org"; 3]);
 
             let [heir, owner, third] = ids;
-            site.erase(&site.boss, third).await.unwrap();
+            site.erase(&site.boss, third, Won::ZERO).await.unwrap();
             assert_eq!(site.signed_in("io@example.org", "password 1").await.unwrap(), owner);
-            site.erase(&site.boss, owner).await.unwrap();
+            site.erase(&site.boss, owner, Won::ZERO).await.unwrap();
             assert_eq!(site.signed_in("io@example.org", "password 0").await.unwrap(), heir);
             refused!(site.register("io@example.org", "password").await, EmailTaken);
             assert_eq!(site.database.number("SELECT count(*) FROM handles").await, 1);

@@ -55,10 +55,11 @@ const DAMAGE: &[(&str, &str, &str)] = &[
         "does not follow",
     ),
     (
-        "UPDATE entries SET kind = 'WITHDRAWAL' WHERE id = 1",
-        "UPDATE entries SET kind = 'CREDIT' WHERE id = 1",
+        "UPDATE entries SET source = 'PAID_BY_HAND' WHERE id = 1",
+        "UPDATE entries SET source = 'CREDIT' WHERE id = 1",
         "wrong way",
     ),
+    ("UPDATE accounts SET erased_at = 1", "UPDATE accounts SET erased_at = NULL", "still has personal data"),
     ("UPDATE sales SET revenue = revenue + 1", "UPDATE sales SET revenue = revenue - 1", "revenue"),
     (
         "UPDATE tokens SET stage = 'ACTIVE' WHERE number = 3",

@@ -5,47 +5,53 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde_json::json;
 use usher_domain::{
-    Caller, TopUp, Won,
+    Caller, DateId, TopUp, Won,
     funding::{CardState, Checkout, Comeback},
-    ticket::OrderStatus,
+    ticket::{Order, OrderStatus},
 };
 use usher_engine::Gateway;
 
-use crate::{site::*, stand_in::StandIn};
+use crate::{mail::about, site::*, stand_in::StandIn};
 
-const PATIENT: Duration = Duration::from_secs(60);
+pub const PATIENT: Duration = Duration::from_secs(60);
 
 impl Site {
-    async fn take_cards(&mut self) -> StandIn {
+    pub async fn take_cards(&mut self) -> StandIn {
         let toss = StandIn::start("toss");
         self.connect(&toss, PATIENT).await;
         toss
     }
 
-    async fn connect(&mut self, toss: &StandIn, timeout: Duration) {
-        self.config.site.top_up = TopUp::Toss;
+    pub async fn connect(&mut self, toss: &StandIn, timeout: Duration) {
+        self.config.site.top_up = TopUp::Card;
         self.config.gateway = Some(Gateway::new(&toss.url, "test_sk_stand_in".into(), timeout).unwrap());
         self.restart().await;
     }
 
-    async fn window(&self, person: &Caller, amount: i64) -> Checkout {
+    pub async fn window(&self, person: &Caller, amount: i64) -> Checkout {
         self.top_up_by_card(person, form(json!({"amount": amount}))).await.unwrap()
     }
 
-    async fn fund(&self, toss: &StandIn, person: &Caller, amount: i64) {
+    pub async fn fund(&self, toss: &StandIn, person: &Caller, amount: i64) {
         let comeback = agree(toss, &self.window(person, amount).await).await;
         assert_eq!(self.come_back(&comeback).await.unwrap().state, CardState::Paid);
     }
 
+    pub async fn buy_by_card(&self, toss: &StandIn, person: &Caller, date: DateId, seats: &[i64]) -> Order {
+        let hold = self.take(person, date, seats).await.unwrap().reservation_id;
+        self.come_back(&agree(toss, &self.pay_by_card(person, hold).await.unwrap()).await).await.unwrap();
+        self.order(person, hold).await.unwrap()
+    }
+
     /// What was sent back, what is on its way, and what was refused.
-    async fn back(&self, person: &Caller) -> [i64; 3] {
+    pub async fn back(&self, person: &Caller) -> [i64; 3] {
         let back = self.send_back(person).await.unwrap();
         [back.sent.0, back.sending.0, back.refused.0]
     }
 }
 
 /// The buyer agrees in the gateway's window, which gives their browser this to bring back.
-async fn agree(toss: &StandIn, window: &Checkout) -> Comeback {
+pub async fn agree(toss: &StandIn, window: &Checkout) -> Comeback {
     let reply = toss.client.post(&*window.checkout_url).send().await.unwrap();
     let address = reply.headers()["location"].to_str().unwrap().parse().unwrap();
     axum::extract::Query::try_from_uri(&address).unwrap().0
@@ -96,7 +102,7 @@ on_both! {
         site.pass(30).await;
         assert_eq!(site.won(&buyer).await, 8_000);
         site.pass(3_600).await;
-        assert_eq!(site.database.number("SELECT count(due_at) FROM card_payments").await, 0);
+        assert_eq!(site.database.number("SELECT count(*) FROM jobs").await, 0);
         assert_eq!(toss.read("charged").await, 8_000);
     }
 
@@ -110,10 +116,10 @@ on_both! {
         site.connect(&toss, PATIENT).await;
         site.pass(2 * DAY).await;
         assert_eq!((site.won(&buyer).await, site.card_money(&buyer).await.unwrap().confirming.0), (0, 8_000));
-        assert_eq!(site.card_troubles(&site.boss).await.unwrap().len(), 1);
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 1);
         toss.set(json!({})).await;
         site.pass(3_600).await;
-        assert_eq!((site.won(&buyer).await, site.card_troubles(&site.boss).await.unwrap().len()), (8_000, 0));
+        assert_eq!((site.won(&buyer).await, site.trouble_count(&site.boss).await.unwrap()), (8_000, 0));
     }
 
     async fn a_node_that_stops_between_confirmation_and_credit_loses_nothing(site) {
@@ -149,11 +155,16 @@ on_both! {
             assert_eq!(site.come_back(&comeback).await.unwrap().state, state);
         }
         toss.set(json!({"create": "down"})).await;
-        refused!(site.top_up_by_card(&buyer, form(json!({"amount": 8_000}))).await, Busy);
+        let again = keyed(&buyer, "tap", "top-up");
+        refused!(site.top_up_by_card(&again, form(json!({"amount": 8_000}))).await, GatewayUnavailable);
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 2);
+        toss.set(json!({})).await;
+        assert!(site.window(&again, 8_000).await.checkout_url.starts_with(&toss.url), "the error is not repeated");
         site.pass(DAY).await;
         assert_eq!(site.won(&buyer).await, 0);
-        refused!(site.card_troubles(&buyer).await, Forbidden);
-        assert_eq!(site.card_troubles(&site.boss).await.unwrap()[0].payment, CardState::Disputed);
+        refused!(site.troubles(&buyer).await, Forbidden);
+        let [disputed] = &site.troubles(&site.boss).await.unwrap().failing[..] else { panic!("only one is left") };
+        assert_eq!(disputed.payment_state, Some(CardState::Disputed));
     }
 
     async fn a_shortfall_is_charged_exactly_and_once_and_buys_the_tickets(site) {
@@ -163,16 +174,18 @@ on_both! {
         refused!(site.pay_by_card(&stranger, hold).await, ResourceNotFound);
         let first_tab = agree(&toss, &site.pay_by_card(&buyer, hold).await.unwrap()).await;
         let second_tab = agree(&toss, &site.pay_by_card(&buyer, hold).await.unwrap()).await;
-        assert_eq!(site.come_back(&first_tab).await.unwrap().state, CardState::Paid);
-        assert_eq!(site.come_back(&second_tab).await.unwrap().state, CardState::Failed);
+        assert_eq!(site.come_back(&first_tab).await.unwrap().state, CardState::Failed);
+        assert_eq!(site.come_back(&second_tab).await.unwrap().state, CardState::Paid);
         assert_eq!(toss.read("charged").await, 300);
         assert_eq!(site.order(&buyer, hold).await.unwrap().status, OrderStatus::Confirmed);
         assert_eq!((site.won(&buyer).await, site.places([&buyer]).await), (0, vec![-2]));
     }
 
-    async fn a_lapsed_hold_is_not_charged_for_and_money_that_comes_too_late_can_go_back(site) {
+    async fn a_lapsed_hold_is_not_charged_for_and_money_that_comes_too_late_goes_back(site) {
         let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let smtp = site.mail_server().await;
         let [slow, unlucky] = site.buyers(&show, 0).await;
+        site.address_everyone().await;
         let mut comebacks = Vec::new();
         for (buyer, seat) in [(&slow, 1), (&unlucky, 2)] {
             let hold = site.take(buyer, show.dates[0], &[seat]).await.unwrap().reservation_id;
@@ -185,11 +198,38 @@ on_both! {
         assert_eq!(site.come_back(&comebacks[0]).await.unwrap().state, CardState::Failed);
         site.pass(0).await;
         assert_eq!(site.database.number("SELECT count(*) FROM tickets").await, 0);
-        assert_eq!(site.back(&unlucky).await, [PRICE, 0, 0]);
-        assert_eq!(toss.read("charged").await, 0);
+        assert_eq!((toss.read("charged").await, site.won(&unlucky).await), (json!(0), 0));
+        let [letter] = &about(&smtp, "결제 취소: 겨울 등대").await[..] else { panic!("the buyer is told once") };
+        assert!(letter.text.contains("금액: 7,000원"), "{letter:?}");
     }
 
-    async fn only_card_money_that_was_neither_spent_nor_withdrawn_goes_back(site) {
+    async fn while_a_card_may_have_been_charged_no_other_payment_begins(site) {
+        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let [buyer] = site.buyers(&show, 0).await;
+        let hold = site.take(&buyer, show.dates[0], &[1]).await.unwrap().reservation_id;
+        let comeback = agree(&toss, &site.pay_by_card(&buyer, hold).await.unwrap()).await;
+        toss.set(json!({"confirm": "drop", "lookUp": "down"})).await;
+        site.come_back(&comeback).await.unwrap();
+        refused!(site.pay_by_card(&buyer, hold).await, PaymentInProgress);
+        site.cash(&buyer, &site.vouchers(1, PRICE).await.codes[0]).await.unwrap();
+        refused!(site.pay(&buyer, hold).await, PaymentInProgress);
+        toss.set(json!({})).await;
+        site.pass(10).await;
+        assert_eq!(site.order(&buyer, hold).await.unwrap().status, OrderStatus::Confirmed);
+        assert_eq!((toss.read("charged").await, site.won(&buyer).await), (json!(PRICE), PRICE));
+    }
+
+    async fn a_card_pays_the_gateways_minimum_and_the_wallet_keeps_the_difference(site) {
+        let cheap = json!({"startsAt": at(DAY), "venue": "Foyer", "price": 60});
+        let (toss, show) = (site.take_cards().await, site.show(json!({"dates": [date(40), cheap]})).await);
+        let ([nearly], [penniless]) = (site.buyers(&show, PRICE - 50).await, site.buyers(&show, 0).await);
+        site.buy_by_card(&toss, &nearly, show.dates[0], &[1]).await;
+        assert_eq!((toss.read("charged").await, site.won(&nearly).await), (json!(100), 50));
+        let hold = site.take(&penniless, show.dates[1], &[1]).await.unwrap().reservation_id;
+        refused!(site.pay_by_card(&penniless, hold).await, InvalidRequest, "amount");
+    }
+
+    async fn card_money_that_is_refunded_and_not_withdrawn_can_go_back(site) {
         let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
         let [buyer] = site.buyers(&show, 2_000).await;
         site.fund(&toss, &buyer, 20_000).await;
@@ -202,9 +242,9 @@ on_both! {
 
         let clicks = join_all([(); 3].map(|()| site.send_back(&buyer))).await;
         let sent: Vec<_> = clicks.into_iter().flatten().map(|back| back.sent.0).collect();
-        assert_eq!(sent, [24_000 - (PRICE - 2_000) - 3_000]);
-        assert_eq!(site.won(&buyer).await, 50_000 + PRICE);
-        assert_eq!(toss.read("charged").await, 8_000);
+        assert_eq!(sent, [24_000 - 3_000]);
+        assert_eq!(site.won(&buyer).await, 50_000 + 2_000);
+        assert_eq!(toss.read("charged").await, 3_000);
     }
 
     async fn a_return_goes_once_though_its_reply_is_lost_and_a_refused_one_is_put_back(site) {
@@ -215,7 +255,7 @@ on_both! {
         assert_eq!((site.back(&buyer).await, site.won(&buyer).await), ([0, 0, 3_000], 3_000));
         toss.set(json!({"cancel": "drop"})).await;
         assert_eq!((site.back(&buyer).await, site.won(&buyer).await), ([0, 3_000, 0], 0));
-        assert_eq!(site.card_troubles(&site.boss).await.unwrap().len(), 2);
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 2);
         toss.set(json!({"forgetKeys": true})).await;
         site.restart().await;
         site.pass(16 * DAY).await;
@@ -229,12 +269,21 @@ on_both! {
         site.cash(&buyer, &site.vouchers(2, 500).await.codes[0]).await.unwrap();
         site.withdraw(&site.boss, buyer.account().unwrap(), form(json!({"amount": 1_000, "reason": "Cash"}))).await.unwrap();
         site.back(&buyer).await;
+        let show = site.show(json!({})).await;
+        let [payer] = site.buyers(&show, 0).await;
+        site.refund(&payer, site.buy_by_card(&toss, &payer, show.dates[0], &[1, 2]).await.tickets[0].ticket_id, None).await.unwrap();
         for (table, column, expected) in [
             ("wallets", "card", "card money is not the sum"),
             ("card_payments", "amount", "without exactly one payment or return"),
             ("card_payments", "entry", "without exactly one payment or return"),
             ("card_returns", "amount", "without exactly one payment or return"),
             ("card_payments", "returned", "miscounts what went back"),
+            ("card_payments", "spent", "miscounts what it paid for"),
+            ("card_payments", "spent", "is not all in its orders"),
+            ("card_payments", "at_gateway", "gateway holds more"),
+            ("card_returns", "job", "no job is due"),
+            ("tickets", "to_card", "not what was sent to that order's card"),
+            ("reservations", "amount", "tenders are not its price"),
             ("voucher_batches", "amount", "voucher was not credited exactly once"),
             ("vouchers", "entry", "voucher was not credited exactly once"),
             ("voucher_batches", "redeemed", "miscounts its vouchers"),

@@ -108,6 +108,19 @@ on_both! {
         site.buy(&people[0], show.dates[0], &[1]).await;
     }
 
+    async fn after_a_step_back_jobs_do_not_wait_for_the_clock_to_come_round(site) {
+        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let [buyer] = site.buyers(&show, 0).await;
+        let order = site.buy_by_card(&toss, &buyer, show.dates[0], &[1]).await;
+        site.refund(&buyer, order.tickets[0].ticket_id, None).await.unwrap();
+        toss.set(json!({"cancel": "throttle"})).await;
+        site.beat().await.unwrap();
+        site.step(-9 * HOUR).await;
+        toss.set(json!({})).await;
+        site.serve_for(70).await;
+        assert_eq!(toss.read("charged").await, 0);
+    }
+
     async fn a_node_that_starts_alone_believes_the_clock(site) {
         let (_, people) = site.mid_sale().await;
         site.step(9 * HOUR).await;

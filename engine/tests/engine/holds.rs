@@ -103,7 +103,7 @@ on_both! {
         let ([holder], date) = (site.buyers(&show, 0).await, show.dates[0]);
         site.take(&holder, date, &[50]).await.unwrap();
         site.skip(60);
-        site.erase(&holder, holder.account().unwrap()).await.unwrap();
+        site.erase(&holder, holder.account().unwrap(), Won::ZERO).await.unwrap();
         site.edit_date(&site.boss, date, form(json!({"sections": [{"rows": 4}]}))).await.unwrap();
         assert_eq!(site.live(&site.boss, show.id).await.unwrap().seats_left, 40);
         site.pass(0).await;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
-use usher_domain::{Caller, Lang, account::RosterRow, mail::LEASE_SECONDS};
+use usher_domain::{Caller, Lang, account::RosterRow, job::JobKind};
 use usher_engine::Mailer;
 
 use crate::{site::*, stand_in::StandIn};
@@ -13,10 +13,10 @@ use crate::{site::*, stand_in::StandIn};
 const FROM: &str = "매표소 <tickets@example.org>";
 
 #[derive(Debug, Deserialize)]
-struct Message {
+pub struct Message {
     to: Vec<String>,
     subject: String,
-    text: String,
+    pub text: String,
     headers: Vec<String>,
 }
 
@@ -28,14 +28,14 @@ impl Site {
         self.restart().await;
     }
 
-    async fn mail_server(&mut self) -> StandIn {
+    pub async fn mail_server(&mut self) -> StandIn {
         let smtp = StandIn::start("smtp");
         self.send_by(&smtp, "stamps").await;
         smtp
     }
 
     /// Gives every account an address, which signing each up would take a password hash for.
-    async fn address_everyone(&self) {
+    pub async fn address_everyone(&self) {
         self.database.execute("UPDATE accounts SET email = id || '@example.org'").await;
         self.database.index_addresses().await;
     }
@@ -48,12 +48,13 @@ impl Site {
 
     /// Letters that wait, and letters that fail.
     async fn backlog(&self) -> (i64, i64) {
-        let outbox = self.outbox(&self.boss).await.unwrap();
-        (outbox.waiting, outbox.failing)
+        let backlogs = self.troubles(&self.boss).await.unwrap().backlogs;
+        let letters = backlogs.iter().find(|backlog| backlog.kind == JobKind::Letter).unwrap();
+        (letters.waiting, letters.failing + letters.given_up)
     }
 }
 
-async fn about(smtp: &StandIn, subject: &str) -> Vec<Message> {
+pub async fn about(smtp: &StandIn, subject: &str) -> Vec<Message> {
     let all: Vec<Message> = form(smtp.read("messages").await);
     all.into_iter().filter(|message| message.subject.contains(subject)).collect()
 }
@@ -75,9 +76,9 @@ on_both! {
         assert_eq!(site.buy(&buyer, show.dates[0], &[1, 12]).await.tickets.len(), 2);
         for (seconds, attempts) in [(0, 1), (9, 1), (1, 2), (19, 2), (1, 3)] {
             site.pass(seconds).await;
-            assert_eq!(site.outbox(&site.boss).await.unwrap().stuck[0].attempts, attempts);
+            assert_eq!(site.troubles(&site.boss).await.unwrap().failing[0].attempts, attempts);
         }
-        refused!(site.outbox(&buyer).await, Forbidden);
+        refused!(site.troubles(&buyer).await, Forbidden);
         smtp.set(json!({"state": "up"})).await;
         site.restart().await;
         site.pass(40).await;
@@ -103,7 +104,7 @@ on_both! {
             receipt = sale => assert_eq!(receipt.tickets.len(), 1),
         }
         smtp.set(json!({"state": "up"})).await;
-        site.pass(LEASE_SECONDS - 1).await;
+        site.pass(JobKind::Letter.lease_seconds() - 1).await;
         assert_eq!(about(&smtp, "").await.len(), 1);
         site.pass(1).await;
         assert_eq!(about(&smtp, "").await.len(), 2);
@@ -212,8 +213,8 @@ on_both! {
             site.import_employees(&site.boss, vec![employee("a", address)]).await.unwrap();
             site.pass(0).await;
         }
-        assert_eq!(site.outbox(&site.boss).await.unwrap().stuck[0].address, None);
-        site.retry_mail(&site.boss).await.unwrap();
+        assert_eq!(site.troubles(&site.boss).await.unwrap().failing[0].address, None);
+        site.retry_jobs(&site.boss).await.unwrap();
         site.pass(0).await;
         let [letter] = &about(&smtp, "").await[..] else { panic!("only the live link is sent") };
         site.invitation(&secret_in(letter)).await.unwrap();
@@ -233,11 +234,12 @@ on_both! {
         assert_eq!(site.backlog().await, (0, 2));
 
         site.send_by(&smtp, "stamps").await;
-        refused!(site.retry_mail(&person).await, Forbidden);
-        site.retry_mail(&site.boss).await.unwrap();
+        refused!(site.retry_jobs(&person).await, Forbidden);
+        site.retry_jobs(&site.boss).await.unwrap();
         site.pass(0).await;
         assert_eq!(about(&smtp, "").await[0].to, ["somebody@example.org"]);
-        assert!(site.outbox(&site.boss).await.unwrap().stuck[0].error.contains("No such mailbox"));
+        assert!(site.troubles(&site.boss).await.unwrap().failing[0].error.contains("No such mailbox"));
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 1, "the alarm counts what was given up");
         site.pass(27 * DAY).await;
         assert_eq!(site.backlog().await, (0, 0));
     }

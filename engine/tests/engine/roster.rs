@@ -41,7 +41,7 @@ on_both! {
             "The new number E7 (Io Marsh) seems to be 00101 (Io): both have the address io@example.org.",
         ]);
         assert!(named[2].contains("already: 2.") && named[2].contains("?confirm=true"));
-        assert_eq!([site.rows_in("employees").await, site.rows_in("letters").await], [2, 2]);
+        assert_eq!([site.rows_in("employees").await, site.rows_in("jobs").await], [2, 2]);
 
         assert_eq!(site.upload(again, true).await.unwrap().preview.added, 3);
         assert_eq!(site.upload(again, false).await.unwrap().preview.added, 0, "once confirmed, they are known");

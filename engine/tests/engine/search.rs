@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use sqlx::Executor;
-use usher_domain::{AccountId, Caller, DateId, PageQuery, search::account_terms, ticket::Receipt};
+use usher_domain::{AccountId, Caller, DateId, PageQuery, Won, search::account_terms, ticket::Receipt};
 
 use crate::site::*;
 
@@ -144,14 +144,14 @@ on_both! {
         let member = sign_up(site, "홍길동", "gildong@example.org").await;
         for account in [person, member] {
             assert!(index_rows(site).await > 0);
-            site.erase(&site.boss, account).await.unwrap();
+            site.erase(&site.boss, account, Won::ZERO).await.unwrap();
         }
         assert_eq!(index_rows(site).await, 0);
 
         let employee = import(site, vec![json!({"externalId": "e", "name": "Ann Lee", "traineeId": "E00417"})]).await[0];
         assert_eq!(site.employees(&site.boss, "417", "", 9).await.unwrap().len(), 1);
         assert_eq!(site.employees(&site.boss, "417", "E00417", 9).await.unwrap().len(), 0);
-        site.erase(&site.boss, employee).await.unwrap();
+        site.erase(&site.boss, employee, Won::ZERO).await.unwrap();
         assert_eq!(site.database.number("SELECT count(*) FROM search_texts WHERE terms LIKE '%lee%'").await, 0);
     }
 

@@ -1,6 +1,7 @@
 //! The servers that Usher talks to, on this machine: the same programs as in the browser tests.
 
 use std::{
+    collections::BTreeMap,
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
 };
@@ -33,6 +34,18 @@ impl StandIn {
     pub async fn read(&self, name: &str) -> Value {
         let reply = self.client.get(format!("{}/control", self.url)).send().await.unwrap();
         reply.json::<Value>().await.unwrap()[name].take()
+    }
+
+    /// What the card gateway holds of each payment, by its order number.
+    pub async fn held(&self) -> BTreeMap<String, i64> {
+        let held = |payment: &Value| {
+            let is_charged = matches!(payment["status"].as_str(), Some("DONE" | "PARTIAL_CANCELED"));
+            (
+                payment["orderId"].as_str().unwrap().into(),
+                payment["balanceAmount"].as_i64().unwrap() * i64::from(is_charged),
+            )
+        };
+        self.read("payments").await.as_array().unwrap().iter().map(held).collect()
     }
 
     /// Waits for a request that is on its way to have changed `name`.

@@ -2,8 +2,9 @@
 
 use axum::body::Body;
 use serde::Deserialize;
+use usher_domain::Won;
 use usher_domain::account::{Profile, SignInForm, SignUpForm, SignedIn};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{Call, Reply, Routes, Visitor};
@@ -22,6 +23,14 @@ pub fn routes() -> Routes {
 #[serde(rename_all = "camelCase")]
 struct ResetRequest {
     email: String,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+struct Erasure {
+    /// The whole balance, if its owner agrees to lose it.
+    give_up: Won,
 }
 
 /// Sign up.
@@ -70,8 +79,8 @@ async fn own_profile(call: Call) -> Reply {
 
 /// Delete the caller's personal data.
 ///
-/// The ledger stays. It is refused while there is a balance, a staff role or a seat for a coming date.
-#[utoipa::path(delete, path = "/api/v1/account", responses((status = 204)))]
+/// The ledger stays. It is refused while there is a staff role, a seat for a coming date, or a balance that is not given up.
+#[utoipa::path(delete, path = "/api/v1/account", params(Erasure), responses((status = 204)))]
 async fn erase_own_account(call: Call) -> Reply {
-    call.done(call.engine.erase(&call.caller, call.caller.account()?).await?)
+    call.done(call.engine.erase(&call.caller, call.caller.account()?, call.query::<Erasure>()?.give_up).await?)
 }

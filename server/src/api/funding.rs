@@ -3,9 +3,10 @@
 use axum::body::Body;
 use axum::http::StatusCode;
 use usher_domain::funding::{
-    BatchRow, CardMoney, Checkout, IssuedVouchers, RedeemForm, Redeemed, SentBack, VoucherForm,
+    BatchRow, CardMoney, Checkout, IssuedVouchers, RedeemForm, Redeemed, ReturnRow, SentBack, VoucherForm,
 };
-use usher_domain::{Page, PageQuery, ReservationId, VoucherBatchId};
+use usher_domain::{DateId, Page, PageQuery, ReservationId, VoucherBatchId};
+use usher_engine::Cancellation;
 use utoipa_axum::routes;
 
 use super::{Call, Id, Reply, Routes};
@@ -17,7 +18,9 @@ pub fn routes() -> Routes {
         .routes(routes!(revoke_vouchers))
         .routes(routes!(pay_by_card))
         .routes(routes!(show_card_money))
-        .routes(routes!(send_card_money_back))
+        .routes(routes!(send_card_money_back, own_card_returns))
+        .routes(routes!(all_card_returns))
+        .routes(routes!(show_cancellation))
 }
 
 /// Redeem a voucher.
@@ -66,6 +69,7 @@ async fn revoke_vouchers(call: Call, Id(id): Id<VoucherBatchId>) -> Reply {
 /// Pay by card what the wallet lacks for a hold.
 ///
 /// Needs the concert's ACTIVE `Queue-Token`. Once the gateway confirms, the reservation is CONFIRMED.
+/// It voids an earlier window, and is `PAYMENT_IN_PROGRESS` while an earlier payment may have been charged.
 #[utoipa::path(
     post, path = "/api/v1/reservations/{reservationId}/card-payment",
     responses((status = 202, body = Checkout))
@@ -84,4 +88,35 @@ async fn show_card_money(call: Call) -> Reply {
 #[utoipa::path(post, path = "/api/v1/account/card-returns", responses((status = 200, body = SentBack)))]
 async fn send_card_money_back(call: Call) -> Reply {
     call.ok(call.engine.send_back(&call.caller).await?)
+}
+
+/// The money that is going back, or went back, to the caller's cards.
+#[utoipa::path(
+    get, path = "/api/v1/account/card-returns", params(PageQuery),
+    responses((status = 200, body = Page<ReturnRow>))
+)]
+async fn own_card_returns(call: Call) -> Reply {
+    call.ok(call.engine.card_returns(&call.caller, call.caller.account()?, call.query()?).await?)
+}
+
+/// Everyone's card returns.
+///
+/// For organisers.
+#[utoipa::path(
+    get, path = "/api/v1/admin/card-returns", params(PageQuery),
+    responses((status = 200, body = Page<ReturnRow>))
+)]
+async fn all_card_returns(call: Call) -> Reply {
+    call.ok(call.engine.all_card_returns(&call.caller, call.query()?).await?)
+}
+
+/// How far the refunds of a cancelled date have come.
+///
+/// For organisers.
+#[utoipa::path(
+    get, path = "/api/v1/admin/dates/{dateId}/refunds",
+    responses((status = 200, body = Cancellation))
+)]
+async fn show_cancellation(call: Call, Id(id): Id<DateId>) -> Reply {
+    call.ok(call.engine.cancellation(&call.caller, id).await?)
 }

@@ -8,6 +8,7 @@ mod document;
 mod door;
 mod envelope;
 mod funding;
+mod job;
 mod lecture;
 mod lecture_rows;
 mod param;
@@ -50,7 +51,7 @@ fn subjects() -> [(&'static str, Routes); 10] {
         ("Door", door::routes()),
         ("Lectures", lecture::routes().merge(applicant::routes())),
         ("Roster", roster::routes()),
-        ("Staff", staff::routes()),
+        ("Staff", staff::routes().merge(job::routes())),
     ]
 }
 

@@ -4,7 +4,7 @@ use axum::body::Body;
 use serde::{Deserialize, Serialize};
 use usher_domain::account::{AccountsForm, ImportedAccount, IssuedKey, KeyForm, Profile, RoleForm, StaffForm};
 use usher_domain::journal::Action;
-use usher_domain::{AccountId, KeyId, Page, PageQuery, Role, Text, Timestamp};
+use usher_domain::{AccountId, KeyId, Page, PageQuery, Role, Text, Timestamp, Won};
 use usher_engine::{DeedRow, KeyRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -108,7 +108,7 @@ async fn set_role(mut call: Call, Id(id): Id<AccountId>, body: Body) -> Reply {
 /// For organisers and its owner. The ledger stays.
 #[utoipa::path(delete, path = "/api/v1/admin/accounts/{userId}", responses((status = 204)))]
 async fn erase_account(call: Call, Id(id): Id<AccountId>) -> Reply {
-    call.done(call.engine.erase(&call.caller, id).await?)
+    call.done(call.engine.erase(&call.caller, id, Won::ZERO).await?)
 }
 
 /// Issue a link to set a new password.

@@ -66,7 +66,7 @@ async fn calendar(call: Call, Id(id): Id<ReservationId>) -> Reply {
     call.download(call.engine.calendar(&call.caller, id).await?)
 }
 
-/// Refund a ticket to the wallet.
+/// Refund a ticket to wherever its money came from.
 ///
 /// For its owner, less any fee, or for an organiser, in full. A repeat gets the same answer.
 #[utoipa::path(post, path = "/api/v1/tickets/{ticketId}/refund", responses((status = 200, body = Refund)))]
@@ -83,7 +83,7 @@ async fn refund(call: Call, Id(id): Id<TicketId>) -> Reply {
 )]
 async fn search_orders(call: Call) -> Reply {
     let page = call.engine.search_orders(&call.caller, &call.query::<Search>()?.q, call.query()?).await?;
-    call.ok(page.map(|Sold { order, name, email }| FoundOrder { order, name, email }))
+    call.ok(page.map(|Sold { order, name, email }| FoundOrder { order, name: name.unwrap_or_default(), email }))
 }
 
 /// An account's reservations.

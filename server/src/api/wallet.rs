@@ -29,14 +29,14 @@ async fn show_wallet(call: Call) -> Reply {
 
 /// Top up.
 ///
-/// Needs an ACTIVE `Queue-Token` of any concert. Where the site takes cards, it is 202 with the gateway's window.
+/// Needs an ACTIVE `Queue-Token` of any concert. Where top-ups are by card, it is 202 with the gateway's window.
 #[utoipa::path(
     post, path = "/api/v1/wallet/charges", request_body = ChargeForm,
     responses((status = 201, body = Balance), (status = 202, body = Checkout))
 )]
 async fn charge_wallet(mut call: Call, body: Body) -> Reply {
     let form = call.read(body).await?;
-    if call.engine.site().top_up == TopUp::Toss {
+    if call.engine.site().top_up == TopUp::Card {
         return call.reply(StatusCode::ACCEPTED, call.engine.charge_card(&call.caller, form).await?);
     }
     call.created(call.engine.charge(&call.caller, form).await?)

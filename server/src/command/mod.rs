@@ -48,6 +48,8 @@ enum Command {
     #[command(mut_arg("database", |arg| arg.default_value("sqlite://usher-demo.db")))]
     #[command(mut_arg("top_up", |arg| arg.default_value("free")))]
     #[command(mut_arg("lectures", |arg| arg.default_value("public")))]
+    #[command(mut_arg("gateway", |arg| arg.hide(true)))]
+    #[command(mut_arg("returns_per_second", |arg| arg.hide(true)))]
     #[command(mut_arg("toss_url", |arg| arg.hide(true)))]
     Demo {
         #[command(flatten)]

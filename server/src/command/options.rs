@@ -76,9 +76,11 @@ pub struct Serving {
     #[arg(long, env = "USHER_ZONE", default_value = "Asia/Seoul", value_parser = zone)]
     zone: String,
 
-    /// How buyers fund their wallet: only by organisers' credit and vouchers, with free points, or by Toss Payments
+    /// How buyers fund their wallet: only by organisers' credit and vouchers, with free points, or by card
+    ///
+    /// `toss` stores card money in wallets, and implies --gateway toss.
     #[arg(long, env = "USHER_TOP_UP", default_value = "off", value_name = "HOW", ignore_case = true)]
-    #[arg(value_parser = one_of([("off", TopUp::Off), ("free", TopUp::Free), ("toss", TopUp::Toss)]))]
+    #[arg(value_parser = one_of([("off", TopUp::Off), ("free", TopUp::Free), ("toss", TopUp::Card)]))]
     top_up: TopUp,
 
     #[command(flatten)]
@@ -110,7 +112,7 @@ pub struct Serving {
 /// Secrets are variables only: arguments can be read by every user of the machine.
 pub const SECRETS_HELP: &str = "Secrets, as variables only:
   USHER_API_KEY          An organiser's API key, of 32 characters or more
-  USHER_TOSS_SECRET_KEY  The secret key for --top-up toss";
+  USHER_TOSS_SECRET_KEY  The secret key for --gateway toss";
 
 impl Serving {
     pub fn config(&self, bound: SocketAddr, demo: bool) -> anyhow::Result<Config> {
@@ -129,6 +131,7 @@ impl Serving {
             lectures: self.lectures,
             sends_mail: mailer.is_some(),
             demo,
+            ..Site::default()
         };
         Ok(Config { database: self.database.url.clone(), site, api_key, gateway, mailer, ..Config::default() })
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use clap::Args;
+use clap::{Args, ValueEnum, value_parser};
 use usher_domain::TopUp;
 use usher_engine::{Gateway, Mailer};
 
@@ -12,9 +12,23 @@ use super::options::secret;
 /// Toss asks its clients to wait this long for an answer.
 const TOSS_TIMEOUT: Duration = Duration::from_secs(60);
 
+#[derive(Clone, Copy, ValueEnum)]
+enum GatewayName {
+    Toss,
+}
+
 #[derive(Args)]
 pub struct Services {
-    /// Where Toss Payments' API is, for --top-up toss
+    /// Take cards at checkout, through this gateway
+    #[arg(long, env = "USHER_GATEWAY", value_enum, value_name = "NAME", ignore_case = true)]
+    gateway: Option<GatewayName>,
+
+    /// How many refunds all nodes together send to the gateway in a second
+    #[arg(long, env = "USHER_RETURNS_PER_SECOND", default_value_t = Gateway::RETURNS_PER_SECOND, value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000))]
+    returns_per_second: u32,
+
+    /// Where Toss Payments' API is
     #[arg(long, env = "USHER_TOSS_URL", default_value = "https://api.tosspayments.com", value_name = "URL")]
     toss_url: String,
 
@@ -31,13 +45,22 @@ pub struct Services {
 
 impl Services {
     pub fn gateway(&self, top_up: TopUp, demo: bool) -> anyhow::Result<Option<Gateway>> {
-        if top_up != TopUp::Toss {
-            return Ok(None);
-        }
-        ensure!(!demo, "the demo's money is play money: use --top-up toss with `usher serve`");
-        let key = secret("USHER_TOSS_SECRET_KEY")
-            .context("--top-up toss needs the secret key from Toss's developer centre in USHER_TOSS_SECRET_KEY")?;
-        Ok(Some(Gateway::new(&self.toss_url, key, TOSS_TIMEOUT)?))
+        let option = match (self.gateway, top_up) {
+            (Some(GatewayName::Toss), _) => "--gateway toss",
+            (None, TopUp::Card) => "--top-up toss",
+            (None, _) => return Ok(None),
+        };
+        ensure!(!demo, "the demo's money is play money: use {option} with `usher serve`");
+        let key = secret("USHER_TOSS_SECRET_KEY").with_context(|| {
+            format!("{option} needs the secret key from Toss's developer centre in USHER_TOSS_SECRET_KEY")
+        })?;
+        let is_other_kind =
+            ["_gsk_", "_gck_", "_ck_"].iter().any(|kind| key.get(4..).is_some_and(|rest| rest.starts_with(kind)));
+        ensure!(
+            !is_other_kind,
+            "USHER_TOSS_SECRET_KEY holds a client key or a payment widget's key: use the API secret key, which begins with test_sk_ or live_sk_"
+        );
+        Ok(Some(Gateway::new(&self.toss_url, key, TOSS_TIMEOUT)?.paced(self.returns_per_second)))
     }
 
     pub fn mailer(&self) -> anyhow::Result<Option<Mailer>> {

@@ -100,9 +100,10 @@ async fn a_failed_request_is_logged_with_its_id_and_its_cause_which_the_client_n
 async fn so_is_a_failure_inside_a_server_function() {
     let server = Server::serve(&[]).await;
     let scene = Scene::new(&server).await;
-    damage(&server, "UPDATE reservations SET seats = '\"DAMAGED\"'").await;
+    damage(&server, "UPDATE reservations SET places = '\"DAMAGED\"'").await;
     let call = server.request("POST /live/pay").header("content-type", "application/json");
-    let reply = call.bearer_auth(API_KEY).body(scene.fill(r#"{"reservation": {reservation}}"#)).reply().await;
+    let reply =
+        call.bearer_auth(API_KEY).body(scene.fill(r#"{"reservation": {reservation}, "seen": ""}"#)).reply().await;
     expect_logged(&server, &reply).await;
 }
 

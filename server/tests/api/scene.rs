@@ -102,14 +102,21 @@ impl Scene {
         ]);
     }
 
-    /// Adds a voucher, and a card payment of the buyer's where the site takes cards.
+    /// Adds a voucher, a cancelled date, and a card payment of the buyer's where the site takes cards.
     pub async fn with_funding(mut self, server: &Server) -> Self {
-        let batch = server.done("POST /admin/vouchers", json!({"label": "Sample", "amount": 1_000, "count": 1})).await;
-        let charged = self.call(server, "buyer", "POST /wallet/charges", json!({"amount": 1_000})).await;
-        self.ids.extend([("batch", plain(&batch["batchId"])), ("voucher", plain(&batch["codes"][0]))]);
-        self.ids.extend(
-            charged["checkoutUrl"].as_str().and_then(|url| Some(("payment", url.rsplit_once('/')?.1.to_owned()))),
+        let (batch, charged, concert) = tokio::join!(
+            server.done("POST /admin/vouchers", json!({"label": "Sample", "amount": 1_000, "count": 1})),
+            self.call(server, "buyer", "POST /wallet/charges", json!({"amount": 1_000})),
+            server.done("POST /admin/concerts", concert_form("Called off")),
         );
+        let date = plain(&concert["dates"][0]["dateId"]);
+        server.done(&format!("POST /admin/dates/{date}/cancellation"), json!({})).await;
+        self.ids.extend([("batch", plain(&batch["batchId"])), ("voucher", plain(&batch["codes"][0]))]);
+        self.ids.extend([("canceled-date", date), ("job", "1".to_owned())]);
+        if let Some((_, number)) = charged["checkoutUrl"].as_str().and_then(|url| url.rsplit_once('/')) {
+            let (payment, _) = number.split_once('-').unwrap();
+            self.ids.extend([("payment", payment.to_owned()), ("order-number", number.to_owned())]);
+        }
         self
     }
 

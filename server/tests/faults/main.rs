@@ -11,6 +11,7 @@ mod nginx;
 mod nodes;
 mod panics;
 mod shop;
+mod upgrade;
 
 use std::path::Path;
 

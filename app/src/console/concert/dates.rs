@@ -123,9 +123,9 @@ async fn edit_page(desk: &Desk<'_>, date: DateId, form: &Form) -> Reply {
     }
     let (lang, sold) = (desk.lang, grouped(sold(desk, date).await?));
     let consequence = lang.pick(
-        format!("판매가 끝나고, 판매된 티켓 {sold}장이 모두 구매자의 지갑으로 환불됩니다. 되돌릴 수 없습니다."),
+        format!("판매가 끝나고, 판매된 티켓 {sold}장이 모두 결제한 카드나 지갑으로 환불됩니다. 되돌릴 수 없습니다."),
         format!(
-            "The sale ends and every ticket ({sold} sold) is refunded to its owner's wallet. This cannot be undone."
+            "The sale ends and every ticket ({sold} sold) is refunded to the card or wallet that paid for it. This cannot be undone."
         ),
     );
     let button = act("cancel", &[], lang.pick("취소하고 모두 환불", "Cancel it and refund everyone"), "danger");

@@ -16,10 +16,11 @@ const HURRIED_SECONDS: u32 = 60;
 
 pub fn no_way_to_pay(visit: &Visit) -> Option<Html> {
     let warning = visit.lang.pick(
-        "구매자가 직접 결제할 방법이 없습니다. 상품권을 나눠 주거나, 회원에게 잔액을 지급하거나, 서버를 --top-up toss로 시작해 주세요.",
-        "Buyers have no way to pay by themselves. Hand out vouchers, credit their accounts, or start the server with --top-up toss.",
+        "구매자가 직접 결제할 방법이 없습니다. 상품권을 나눠 주거나, 회원에게 잔액을 지급하거나, 서버를 --gateway toss로 시작해 주세요.",
+        "Buyers have no way to pay by themselves. Hand out vouchers, credit their accounts, or start the server with --gateway toss.",
     );
-    (visit.engine.site().top_up == TopUp::Off).then(|| naming_options("notice warn", warning))
+    let site = visit.engine.site();
+    (site.top_up == TopUp::Off && site.gateway.is_none()).then(|| naming_options("notice warn", warning))
 }
 
 impl Desk<'_> {

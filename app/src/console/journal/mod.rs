@@ -38,7 +38,7 @@ pub async fn show(visit: Visit) -> Reply {
 
 /// People and dates are stored by id, and shown as they are today.
 fn target(DeedRow { deed, person_name, event, .. }: &DeedRow, lang: Lang) -> Html {
-    let person = |id, detail: &str| over(people::link_to(id, person_name.as_deref().unwrap_or_default(), lang), detail);
+    let person = |id, detail: &str| over(people::link_to(id, person_name.as_ref(), lang), detail);
     let when =
         event.as_ref().and_then(|event| Some(time::long(event.starts_at, &time::zone(&event.zone_id).ok()?, lang)));
     let date = |concert: &Text| when.as_ref().map_or_else(|| concert.to_string(), |when| format!("{concert} · {when}"));
@@ -105,6 +105,7 @@ fn wording(action: Action, lang: Lang) -> &'static str {
         Action::ActivateEmployee => ("직원 활성화", "Reactivated an employee"),
         Action::DeleteEmployee => ("직원 삭제", "Deleted an employee"),
         Action::RevokeVouchers => ("상품권 사용 중지", "Revoked vouchers"),
+        Action::SettleCardMatter => ("카드 문제 처리 완료", "Marked a card matter as settled"),
         Action::IssueVouchers => ("상품권 발급", "Issued vouchers"),
     };
     lang.pick(korean, english)

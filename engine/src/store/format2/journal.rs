@@ -7,14 +7,15 @@ use usher_domain::{AccountId, state::Kind};
 use super::bulk::{self, STEP_ROWS};
 use crate::{
     Error,
-    store::{Dialect, Param::Int},
+    store::{self, Dialect, Param::Int},
 };
 
 pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Result<(), Error> {
     let old = [("id", Kind::Integer), ("action", Kind::Text), ("subject", Kind::Text)];
     let new = [("id", Kind::Integer), ("target", Kind::Json), ("changes", Kind::Json)];
     let (rest, mut after) = (format!("FROM deeds WHERE id > $1 ORDER BY id LIMIT {STEP_ROWS}"), 0);
-    while let lines = bulk::select::<(i64, String, String)>(connection, dialect, &old, &rest, &[Int(after)]).await?
+    while let lines =
+        store::columns::<(i64, String, String)>(&mut *connection, dialect, &old, &rest, &[Int(after)]).await?
         && let Some(&(last, ..)) = lines.last()
     {
         let typed = lines.iter().map(|(id, action, subject)| {

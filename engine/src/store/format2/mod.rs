@@ -5,6 +5,8 @@
 mod addresses;
 mod bulk;
 mod journal;
+mod orders;
+mod replay;
 mod search;
 
 use sqlx::AnyConnection;
@@ -21,6 +23,10 @@ pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Res
     // After any step that changes a name or an address.
     run_script(connection, dialect, include_str!("../../../../migrations/2/search.sql")).await?;
     search::run(connection, dialect).await?;
+    run_script(connection, dialect, include_str!("../../../../migrations/2/money.sql")).await?;
+    run_script(connection, dialect, include_str!("../../../../migrations/2/jobs.sql")).await?;
+    orders::run(connection, dialect).await?;
+    replay::run(connection, dialect).await?;
     // Last, as other steps read the journal's old lines.
     run_script(connection, dialect, include_str!("../../../../migrations/2/journal.sql")).await?;
     journal::run(connection, dialect).await

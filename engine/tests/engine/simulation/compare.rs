@@ -29,8 +29,9 @@ impl Run<'_> {
         self.compare_applicants().await;
         self.compare_cards().await;
         let english = "(SELECT count(*) FROM accounts WHERE lang = 'ENGLISH')";
-        let counts =
-            sqlx::query_as(sqlx::AssertSqlSafe(format!("SELECT count(*), count(due_at), {english} FROM letters")));
+        let counts = sqlx::query_as(sqlx::AssertSqlSafe(format!(
+            "SELECT count(*), count(due_at), {english} FROM jobs WHERE kind = 'LETTER'"
+        )));
         let (letters, due, english): (i64, i64, i64) = counts.fetch_one(&self.client.database).await.unwrap();
         let model = &self.model;
         assert_eq!(letters as usize, model.letters.len(), "letters");
@@ -139,13 +140,28 @@ impl Run<'_> {
         }
     }
 
+    /// In any order, since those of one step are begun together.
+    async fn compare_returns(&self) {
+        let stored = sqlx::query_as("SELECT payment, amount, reason, state FROM card_returns");
+        let stored: Vec<(i64, i64, String, String)> = stored.fetch_all(&self.client.database).await.unwrap();
+        let mut stored: Vec<String> = stored.iter().map(|row| format!("{row:?}").replace(['"', '_'], "")).collect();
+        let expected =
+            self.model.returns.iter().map(|back| (id(back.payment), back.amount, back.reason, back.progress));
+        let mut expected: Vec<String> = expected.map(|row| format!("{row:?}").to_uppercase()).collect();
+        stored.sort();
+        expected.sort();
+        assert_eq!(stored, expected, "card returns");
+    }
+
     async fn compare_cards(&self) {
         let Some(toss) = &self.toss else { return };
-        assert_eq!(toss.read("charged").await, self.model.charged(), "what the gateway holds");
+        let held = toss.held().await;
+        self.compare_returns().await;
         join_all(self.model.payments.iter().enumerate().map(async |(number, payment)| {
             let found = self.nodes[0].card_payment(&self.site.boss, CardPaymentId(id(number))).await.unwrap();
             let (state, expected) = (format!("{:?}", found.state), format!("{:?}", payment.state));
             assert_eq!((state, found.amount.0), (expected, payment.amount), "card payment {number}");
+            assert_eq!(held[&*found.reference], self.model.at_gateway(number), "what the gateway holds of {number}");
         }))
         .await;
         let wallets = sqlx::query_as("SELECT account, card FROM wallets").fetch_all(&self.client.database);

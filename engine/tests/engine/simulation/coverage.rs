@@ -6,23 +6,38 @@ use std::{
     path::Path,
 };
 
-use super::model::{Command, Reply};
+use super::model::{Command, Model, Reply};
 
 /// They write too, but are steps of their own: a restart, and the schedulers.
 const NOT_COMMANDS: [&str; 5] = ["beat", "close", "open", "start_schedulers", "tick"];
 
 /// For each of the engine's methods, how often it had each outcome.
 #[derive(Default)]
-pub struct Tally(BTreeMap<String, BTreeMap<&'static str, usize>>);
+pub struct Tally {
+    commands: BTreeMap<String, BTreeMap<&'static str, usize>>,
+    /// How many card returns had each reason, and each end.
+    returns: BTreeMap<String, usize>,
+}
 
 impl Tally {
     pub fn count(&mut self, command: &Command, reply: &Reply) {
         let outcome = reply.as_ref().map_or_else(|code| *code, |_| "ok");
-        *self.0.entry(method_of(command)).or_default().entry(outcome).or_default() += 1;
+        *self.commands.entry(method_of(command)).or_default().entry(outcome).or_default() += 1;
+    }
+
+    pub fn count_returns(&mut self, model: &Model) {
+        for name in model.returns.iter().flat_map(|back| [format!("{:?}", back.reason), format!("{:?}", back.progress)])
+        {
+            *self.returns.entry(name).or_default() += 1;
+        }
     }
 
     pub fn assert_that_every_command_succeeded(&self) {
-        let succeeded = self.0.iter().filter(|(_, outcomes)| outcomes.contains_key("ok"));
+        for name in ["Refund", "DateCanceled", "NoSeats", "Unspent", "Sent", "Refused"] {
+            assert!(self.returns.contains_key(name), "no card return was {name}");
+        }
+        assert!(self.commands["pay_by_card"].contains_key("PAYMENT_IN_PROGRESS"), "nobody tried to pay twice");
+        let succeeded = self.commands.iter().filter(|(_, outcomes)| outcomes.contains_key("ok"));
         let succeeded: BTreeSet<String> = succeeded.map(|(name, _)| name.clone()).collect();
         let writers = public_methods_that_write();
         let missed: Vec<_> = writers.difference(&succeeded).collect();
@@ -34,9 +49,9 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(name, outcomes)| writeln!(formatter, "{name}: {outcomes:?}"))?;
-        let total: usize = self.0.values().flat_map(BTreeMap::values).sum();
-        write!(formatter, "{total} commands of {} kinds", self.0.len())
+        self.commands.iter().try_for_each(|(name, outcomes)| writeln!(formatter, "{name}: {outcomes:?}"))?;
+        let total: usize = self.commands.values().flat_map(BTreeMap::values).sum();
+        write!(formatter, "{total} commands of {} kinds; card returns: {:?}", self.commands.len(), self.returns)
     }
 }
 

@@ -59,12 +59,22 @@ impl<'a> Run<'a> {
         let toss = plan.takes_cards.then(|| StandIn::start("toss"));
         if let Some(toss) = &toss {
             let gateway = Gateway::new(&toss.url, "test_sk_stand_in".into(), Duration::from_secs(60));
-            (site.config.site.top_up, site.config.gateway) = (TopUp::Toss, Some(gateway.unwrap()));
+            // The model has no pace, so this one is never reached.
+            site.config.gateway = Some(gateway.unwrap().paced(1_000));
+            site.config.site.top_up = if plan.stores_card_money { TopUp::Card } else { TopUp::Off };
         }
         // With no mail server, letters stay in the outbox, where they are counted and their links are read.
         (site.config.site.sends_mail, site.config.api_key) = (true, Some(OPERATOR_KEY.into()));
         let (client, nodes) = (Client::new(&site.database).await, vec![site.node().await]);
-        let mut run = Self { model: Model::new(plan.takes_cards), site, nodes, client, toss, plan, tally };
+        let mut run = Self {
+            model: Model::new(plan.takes_cards, plan.stores_card_money),
+            site,
+            nodes,
+            client,
+            toss,
+            plan,
+            tally,
+        };
         run.send(0, &first_concert).await;
 
         // The engine picks the draw's seed at random, and the run could then not be replayed.
@@ -96,12 +106,16 @@ impl<'a> Run<'a> {
             Step::Agree(payment) => self.agree(payment).await,
             Step::Gateway(faults) => self.break_gateway(faults).await,
             Step::Bounce => {
-                self.site.database.execute("UPDATE letters SET due_at = NULL, last_error = '550 Refused'").await;
-                self.model.letters.iter_mut().for_each(|letter| letter.given_up = true);
+                self.site
+                    .database
+                    .execute("UPDATE jobs SET due_at = NULL, error = '550 Refused' WHERE kind = 'LETTER'")
+                    .await;
+                self.model.letters.iter_mut().for_each(|letter| (letter.has_failed, letter.given_up) = (true, true));
             }
             Step::Audit => {
                 self.pass(1, true).await;
                 assert_eq!(self.site.database.violations().await, [""; 0]);
+                self.tally.count_returns(&self.model);
             }
         }
         let is_last = matches!(step, Step::Audit);

@@ -35,6 +35,7 @@ pub struct Plan {
     pub punctual: bool,
     pub shuffles: bool,
     pub takes_cards: bool,
+    pub stores_card_money: bool,
     in_batches: bool,
 }
 
@@ -42,7 +43,15 @@ impl Plan {
     pub fn of(seed: u64) -> Self {
         let [punctual, takes_cards, third] = [1, 2, 4].map(|bit| seed & bit > 0);
         let (nodes, shuffles) = (seed as usize % 3 + 1, punctual && third != takes_cards);
-        Self { seed, nodes, punctual, shuffles, takes_cards, in_batches: seed % 5 >= 3 }
+        Self {
+            seed,
+            nodes,
+            punctual,
+            shuffles,
+            takes_cards,
+            stores_card_money: takes_cards && !third,
+            in_batches: seed % 5 >= 3,
+        }
     }
 }
 
@@ -69,7 +78,10 @@ impl Dice {
     /// The first steps, which make some people, a lecture and the set-up link.
     pub fn opening(&mut self) -> Vec<Step> {
         let import = |person| {
-            let (number, credit) = (Some(person).filter(|_| person < PEOPLE / 2), 1_000 * self.rng.random_range(0..8));
+            let (number, credit) = (
+                Some(person).filter(|_| person < PEOPLE / 2),
+                1_000 * self.rng.random_range(0..if self.plan.takes_cards { 2 } else { 8 }),
+            );
             Command::Staff(staff::Command::ImportAccounts { external_id: person, number, credit })
         };
         let lecture = Command::Lecture(lecture::Command::CreateLecture { starts: 5 * DAY, room: 3 });
@@ -86,6 +98,12 @@ impl Dice {
     pub fn step(&mut self, model: &Model, near_the_end: bool) -> Step {
         let tick = self.plan.punctual || self.chance(40);
         let under_way = model.payments.iter().any(card::Payment::is_under_way);
+        if self.plan.takes_cards
+            && self.chance(25)
+            && let Some(step) = self.next_of_a_card_purchase(model)
+        {
+            return step;
+        }
         match self.rng.random_range(0..1_000) {
             0..120 => Step::Pass { seconds: self.rng.random_range(1..=14), tick },
             120..130 | 245..257 if model.wrong_clock.is_some() => Step::SetClock(0),
@@ -101,9 +119,18 @@ impl Dice {
             }
             // The scheduler settles several payments at once, in no fixed order, so only one is ever under way.
             168..230 if !model.payments.is_empty() && !under_way => Step::Agree(self.recent(model.payments.len(), 2)),
-            230..245 if self.plan.takes_cards => {
-                let mut fault =
-                    || self.pick(&[None, None, None, Some(Fault::Down), Some(Fault::Drop), Some(Fault::Refuse)]);
+            230..255 if self.plan.takes_cards => {
+                let mut fault = || {
+                    self.pick(&[
+                        None,
+                        None,
+                        None,
+                        Some(Fault::Down),
+                        Some(Fault::Late),
+                        Some(Fault::Drop),
+                        Some(Fault::Refuse),
+                    ])
+                };
                 Step::Gateway(Faults { confirm: fault(), cancel: fault(), look_up_is_down: self.chance(20) })
             }
             245..251 => Step::Outage { seconds: self.pick(&[30, 31, 1_500, 21_600, 21_601]), stopped: self.chance(30) },
@@ -111,6 +138,51 @@ impl Dice {
             251..257 if model.now < DAY / 2 && self.chance(60) => Step::SetClock(self.pick(&[-5, -100, -9 * 3_600])),
             251..257 => Step::SetClock(self.pick(&[5, 100, 9 * 3_600])),
             _ => self.some_request(model),
+        }
+    }
+
+    /// Chance alone would seldom take a hold through every step of a card payment in time.
+    fn next_of_a_card_purchase(&mut self, model: &Model) -> Option<Step> {
+        let in_doubt = model.payments.iter().find(|payment| payment.state == card::State::Confirming);
+        if let Some(order) = in_doubt.and_then(|payment| payment.order) {
+            return Some(self.while_in_doubt(model, order));
+        }
+        let newest =
+            model.payments.len().checked_sub(1).filter(|&last| model.payments[last].state == card::State::Open);
+        let request = match newest {
+            Some(payment) if model.payments[payment].is_under_way() => {
+                if !model.gateway.look_up_is_down && self.chance(20) {
+                    return Some(Step::Gateway(Faults {
+                        confirm: Some(Fault::Drop),
+                        cancel: None,
+                        look_up_is_down: true,
+                    }));
+                }
+                by_operator(Command::Card(card::Command::ComeBack { payment, forged: false }))
+            }
+            Some(payment) if !model.payments.iter().any(card::Payment::is_under_way) => {
+                return Some(Step::Agree(payment));
+            }
+            _ => {
+                let order = self.order(model);
+                let command = Command::Card(card::Command::PayByCard { order });
+                let request = Request { by: self.caller(model, &command, 0), ..by_operator(command) };
+                model.clone().run(&request).ok().map(|_| request)?
+            }
+        };
+        Some(Step::Send(request.into(), vec![self.below(self.plan.nodes)]))
+    }
+
+    /// The card may have been charged for this hold. Its buyer pays again, the hold runs out, or the gateway recovers.
+    fn while_in_doubt(&mut self, model: &Model, order: usize) -> Step {
+        match self.below(3) {
+            0 => {
+                let command = Command::Card(card::Command::PayByCard { order });
+                let request = Request { by: self.caller(model, &command, 0), ..by_operator(command) };
+                Step::Send(request.into(), vec![self.below(self.plan.nodes)])
+            }
+            1 if model.wrong_clock.is_none() => Step::Pass { seconds: 300, tick: true },
+            _ => Step::Gateway(Faults::default()),
         }
     }
 
@@ -181,6 +253,7 @@ impl Dice {
                 | lecture::Command::CancelApplication { number, .. }
                 | lecture::Command::JoinWaitlist { number, .. },
             ) => model.accounts[account].number == Some(number),
+            Command::Account(account::Command::Erase { account: erased, .. }) => account == erased,
             Command::Card(card::Command::SendBack) => model.accounts[account].wallet.card > 0,
             Command::Account(account::Command::RequestVerification) => !model.accounts[account].verified,
             _ => false,
@@ -236,7 +309,10 @@ fn takes_a_key(command: &Command) -> bool {
         Command::Queue(command) => !matches!(command, queue::Command::Dates { .. }),
         Command::Seating(command) => !matches!(command, seating::Command::Seats { .. }),
         Command::Wallet(command) => !matches!(command, wallet::Command::Wallet | wallet::Command::IssueVouchers { .. }),
-        Command::Card(command) => !matches!(command, card::Command::ComeBack { .. } | card::Command::SendBack),
+        Command::Card(command) => !matches!(
+            command,
+            card::Command::ComeBack { .. } | card::Command::FollowUpWindow { .. } | card::Command::SendBack
+        ),
         Command::Account(command) => matches!(command, account::Command::SignOut | account::Command::SetLang { .. }),
         Command::Staff(command) => {
             use staff::Command::*;

@@ -45,7 +45,10 @@ impl Dice {
             34..40 => SetupLink,
             40..45 => SignOut,
             45..50 => SetLang { english: self.chance(70) },
-            50..62 => Erase { account: self.below(model.accounts.len()) },
+            50..62 => {
+                let account = self.below(model.accounts.len());
+                Erase { account, given_up: self.pick(&[0, 1_000, model.accounts[account].wallet.balance()]) }
+            }
             62..70 => ResetLink { email },
             70..80 => RequestReset { email: self.pick(&in_use) },
             80..88 => RequestVerification,
@@ -75,7 +78,8 @@ impl Dice {
                 let password = (kind < 79).then(|| self.below(PASSWORDS));
                 AcceptInvitation { link: self.recent(model.links.len(), 6), password }
             }
-            88..92 => RetryMail,
+            88..92 if self.chance(30) => DismissJobs,
+            88..92 => RetryJobs,
             _ => IsRepeat,
         }
     }

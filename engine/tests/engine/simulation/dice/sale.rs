@@ -121,7 +121,8 @@ impl Dice {
             0..6 => Wallet,
             6..26 => Charge { amount: self.top_up() },
             26..38 => TopUp { amount: self.top_up() },
-            38..54 => Credit { account, amount },
+            // An odd balance may lack less than a card can pay.
+            38..54 => Credit { account, amount: amount - self.pick(&[0, 0, 50]) },
             54..66 => Withdraw { account, amount },
             66..74 => IssueVouchers { amount, count: 1 + self.below(4) },
             74..77 => RevokeVouchers { batch },
@@ -134,8 +135,9 @@ impl Dice {
         match kind {
             0..10 => ChargeCard { amount: self.top_up() },
             10..22 => TopUpByCard { amount: self.top_up() },
-            22..47 => PayByCard { order: self.order(model) },
-            47..85 => ComeBack { payment: self.recent(model.payments.len(), 2), forged: self.chance(10) },
+            22..62 => PayByCard { order: self.order(model) },
+            62..72 => FollowUpWindow { payment: self.recent(model.payments.len(), 2) },
+            72..85 => ComeBack { payment: self.recent(model.payments.len(), 2), forged: self.chance(10) },
             _ => SendBack,
         }
     }
@@ -146,7 +148,7 @@ impl Dice {
         if self.chance(90) { own[self.recent(own.len(), 2)] } else { self.below(model.dates.len()) }
     }
 
-    fn order(&mut self, model: &Model) -> usize {
+    pub(super) fn order(&mut self, model: &Model) -> usize {
         let orders: Vec<usize> = (0..model.orders.len()).filter(|order| !self.avoided.contains(order)).collect();
         let place = self.recent(orders.len(), 3);
         orders.get(place).copied().unwrap_or(model.orders.len())
@@ -159,7 +161,6 @@ impl Dice {
         ]
     }
 
-    /// In thousands, so that with any fee a shortfall is above the least that the gateway takes.
     fn amount(&mut self) -> i64 {
         1_000 * self.rng.random_range(1..=4)
     }

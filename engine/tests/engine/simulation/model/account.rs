@@ -9,7 +9,7 @@ pub enum Command {
     SignIn { email: usize, password: usize },
     SignOut,
     SetLang { english: bool },
-    Erase { account: usize },
+    Erase { account: usize, given_up: i64 },
     SetupLink,
     SetUp { link: usize, email: usize, password: usize },
     ResetLink { email: usize },
@@ -136,7 +136,10 @@ impl Model {
             }
             Command::SignOut => who.account().map(|_| self.credentials[who.credential].ends = self.now)?,
             Command::SetLang { english } => self.accounts[who.account()?].english = english,
-            Command::Erase { account } => who.may_see(account).and_then(|()| self.erase(account))?,
+            Command::Erase { account, given_up } => {
+                who.may_see(account)?;
+                self.erase(account, if who.account() == Ok(account) { given_up } else { 0 })?;
+            }
             Command::SetupLink if self.has_had_an_organiser => {}
             Command::SetupLink => self.issue_link(Purpose::Setup),
             Command::SetUp { link, email, password } => {
@@ -171,16 +174,22 @@ impl Model {
         Ok(vec![])
     }
 
-    fn erase(&mut self, id: usize) -> Result<(), Code> {
+    fn erase(&mut self, id: usize, given_up: i64) -> Result<(), Code> {
         let account = &self.accounts[id];
         let still_matters = |date: usize| self.dates[date].canceled || self.dates[date].is_open(self.now);
         let has_seats = (0..self.dates.len()).any(|date| still_matters(date) && !self.seats_of(id, date).is_empty());
-        refuse_if(account.role != Role::Member || account.wallet.balance() > 0, INVALID)?;
-        refuse_if(has_seats || self.has_open_card_matters(id), INVALID)?;
+        refuse_if(account.role != Role::Member || ![0, given_up].contains(&account.wallet.balance()), INVALID)?;
+        refuse_if(has_seats || self.is_with_the_gateway(id), INVALID)?;
 
         self.accounts[id] =
             Account { verified: account.verified, english: account.english, erased: true, ..Account::default() };
         self.lock_out(id);
+        self.letters.retain(|letter| !(letter.has_failed && letter.to == Some(id)));
+        for concert in 0..self.concerts.len() {
+            if self.concerts[concert].line.has_token(id) {
+                self.end_turn(id, concert);
+            }
+        }
         for (number, employee) in self.employees.clone().into_iter().filter(|(_, one)| one.account == Some(id)) {
             self.employees.insert(number, Employee { email: None, account: None, ..employee });
             self.end_links(Purpose::Invite(number));
@@ -223,7 +232,10 @@ impl Model {
 
     pub(super) fn mail_link(&mut self, purpose: Purpose) {
         self.issue_link(purpose);
-        self.write_letter();
+        self.write_letter_to(match purpose {
+            Purpose::Reset(account) | Purpose::Verify(account) => Some(account),
+            Purpose::Setup | Purpose::Invite(_) => None,
+        });
     }
 
     pub(super) fn end_links(&mut self, purpose: Purpose) {

@@ -1,8 +1,11 @@
-//! Card payments and returns, with the gateway's side of each.
+//! Card payments, with the gateway's side of each.
 
-use super::{Code, INVALID, Model, NOT_FOUND, Reply, account::Who, refuse_if, wallet::check_top_up};
+use super::{
+    Code, INVALID, Model, NOT_FOUND, Reply, account::Who, card_return::Reason, push, refuse_if, wallet::check_top_up,
+};
 
 const WINDOW_SECONDS: i64 = 3_600;
+const LEAST_CHARGE: i64 = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Command {
@@ -20,6 +23,9 @@ pub enum Command {
         payment: usize,
         forged: bool,
     },
+    FollowUpWindow {
+        payment: usize,
+    },
     SendBack,
 }
 
@@ -27,6 +33,8 @@ pub enum Command {
 pub enum Fault {
     /// It does nothing, and fails.
     Down,
+    /// It does the work, and fails.
+    Late,
     /// It does the work, and the reply is lost.
     Drop,
     Refuse,
@@ -58,11 +66,12 @@ enum Window {
     Declined,
 }
 
-/// The gateway is asked less often as a matter ages.
-#[derive(Clone, Copy)]
-struct Timer {
-    began: i64,
+/// When the gateway is next asked.
+#[derive(Clone, Copy, Default)]
+pub struct Timer {
     due: i64,
+    attempts: u32,
+    failing: bool,
 }
 
 #[derive(Clone)]
@@ -70,34 +79,33 @@ pub struct Payment {
     pub account: usize,
     pub amount: i64,
     pub state: State,
-    order: Option<usize>,
+    pub order: Option<usize>,
     window: Window,
-    returned: i64,
-    timer: Timer,
-}
-
-#[derive(Clone)]
-pub struct Return {
-    payment: usize,
-    amount: i64,
-    /// Whether the gateway has carried it out, which Usher may not know.
-    reached_the_card: bool,
-    /// Whether it was sent or refused, once Usher knows.
-    sent: Option<bool>,
-    timer: Timer,
+    began: i64,
+    pub(super) timer: Timer,
 }
 
 impl Timer {
-    fn start(now: i64) -> Self {
-        Self { began: now, due: now + 30 }
+    pub(super) fn at(due: i64) -> Self {
+        Self { due, ..Self::default() }
     }
 
-    fn rings(&mut self, now: i64) -> bool {
-        let rings = self.due <= now;
-        if rings {
-            self.due = now + ((now - self.began) / 4).clamp(30, 3_600);
-        }
+    pub(super) fn rings(&mut self, now: i64) -> bool {
+        let rings = !(now + 1..=now + 900).contains(&self.due);
+        self.attempts += u32::from(rings);
         rings
+    }
+
+    /// Ten seconds, doubling up to a quarter of an hour.
+    pub(super) fn fail(&mut self, now: i64) {
+        self.due = now + (1..self.attempts).fold(10, |pause, _| (2 * pause).min(900));
+        self.failing = true;
+    }
+
+    pub(super) fn retry(&mut self, now: i64) {
+        if self.failing {
+            self.due = now;
+        }
     }
 }
 
@@ -111,6 +119,10 @@ impl Payment {
         self.is_pending() && matches!(self.window, Window::Agreed | Window::Charged)
     }
 
+    pub fn is_charged(&self) -> bool {
+        self.window == Window::Charged
+    }
+
     /// The buyer does so in the gateway's window.
     pub fn agree(&mut self) {
         if self.window == Window::Shown {
@@ -119,7 +131,7 @@ impl Payment {
     }
 
     fn is_overdue(&self, now: i64) -> bool {
-        self.timer.began + WINDOW_SECONDS <= now
+        self.began + WINDOW_SECONDS <= now
     }
 }
 
@@ -127,21 +139,38 @@ impl Model {
     pub(super) fn on_card(&mut self, who: Who, command: Command) -> Reply {
         let (amount, order) = match command {
             Command::ChargeCard { amount } => {
-                self.admitted(who, who.line).and(self.payer(who)).and(check_top_up(amount))?;
+                self.admitted(who, who.line).and(self.may_top_up(who)).and(check_top_up(amount))?;
                 (amount, None)
             }
-            Command::TopUpByCard { amount } => self.payer(who).and(check_top_up(amount)).map(|()| (amount, None))?,
-            Command::PayByCard { order } => (self.shortfall(who, order)?, Some(order)),
+            Command::TopUpByCard { amount } => {
+                self.may_top_up(who).and(check_top_up(amount)).map(|()| (amount, None))?
+            }
+            Command::PayByCard { order } => {
+                let amount = self.shortfall(who, order)?;
+                self.void_windows(order);
+                (amount, Some(order))
+            }
             Command::ComeBack { payment, forged } => {
                 if self.payments.get(payment).filter(|_| !forged).ok_or(NOT_FOUND)?.is_pending() {
                     self.confirm(payment);
                 }
                 return Ok(vec![(self.payments[payment].state == State::Paid).into()]);
             }
+            Command::FollowUpWindow { payment: id } => {
+                let payment = self.payments.get(id).ok_or(NOT_FOUND)?;
+                who.may_see(payment.account)?;
+                if payment.state == State::Open && payment.window == Window::Agreed && !self.gateway.look_up_is_down {
+                    self.confirm(id);
+                }
+                return Ok(vec![]);
+            }
             Command::SendBack => return self.send_back(self.payer(who)?),
         };
-        let (account, state, window, timer) = (who.account()?, State::Open, Window::Shown, Timer::start(self.now));
-        self.payments.push(Payment { account, amount, state, order, window, returned: 0, timer });
+        let (account, state, window, began) = (who.account()?, State::Open, Window::Shown, self.now);
+        push(
+            &mut self.payments,
+            Payment { account, amount, state, order, window, began, timer: Timer::at(began + 30) },
+        );
         Ok(vec![])
     }
 
@@ -150,27 +179,58 @@ impl Model {
         refuse_if(!self.takes_cards, "TOP_UP_DISABLED").map(|()| account)
     }
 
+    fn may_top_up(&self, who: Who) -> Result<(), Code> {
+        self.payer(who).and(refuse_if(!self.stores_card_money, "TOP_UP_DISABLED"))
+    }
+
     fn shortfall(&self, who: Who, id: usize) -> Result<i64, Code> {
         let (account, order) = (self.payer(who)?, self.own_order(who, id)?);
         refuse_if(!order.tickets.is_empty(), "ALREADY_PAID")?;
         self.may_pay(who, id)?;
-        Some(order.amount() - self.accounts[account].wallet.balance()).filter(|&lack| lack > 0).ok_or(INVALID)
+        let lack = order.amount() - self.accounts[account].wallet.balance();
+        refuse_if(lack <= 0 || order.amount() < LEAST_CHARGE, INVALID).map(|()| lack.max(LEAST_CHARGE))
     }
 
-    /// A card is not charged for a hold that is gone.
+    pub(super) fn is_being_charged(&self, order: usize) -> bool {
+        self.payments.iter().any(|payment| payment.order == Some(order) && payment.state == State::Confirming)
+    }
+
+    pub(super) fn void_windows(&mut self, order: usize) {
+        for payment in self.payments.iter_mut().filter(|one| one.order == Some(order) && one.state == State::Open) {
+            payment.state = State::Failed;
+        }
+    }
+
+    /// A card is not charged for a hold that is gone, or for someone who is.
+    fn is_wanted(&self, id: usize) -> bool {
+        let payment = &self.payments[id];
+        payment.order.map_or(!self.accounts[payment.account].erased, |order| self.payable(order).is_ok())
+    }
+
+    /// Whether it is still pending, once a window with no more use is voided.
+    fn review(&mut self, id: usize) -> bool {
+        if self.payments[id].state == State::Open && (!self.is_wanted(id) || self.payments[id].is_overdue(self.now)) {
+            self.payments[id].state = State::Failed;
+        }
+        self.payments[id].is_pending()
+    }
+
     fn confirm(&mut self, id: usize) {
-        let is_wanted = self.payments[id].order.is_none_or(|order| self.payable(order).is_ok());
-        let payment = &mut self.payments[id];
-        if is_wanted {
-            payment.state = State::Confirming;
+        if !self.review(id) {
+            return;
+        }
+        if self.is_wanted(id) {
+            let payment = &mut self.payments[id];
+            if payment.state == State::Open {
+                (payment.state, payment.timer) = (State::Confirming, Timer::at(self.now + 30));
+            }
             match (payment.window, self.gateway.confirm) {
-                (Window::Agreed, None) => return self.credit(id),
-                (Window::Agreed, Some(Fault::Drop)) => payment.window = Window::Charged,
+                (Window::Agreed, None) => return self.receive(id),
+                (Window::Agreed, Some(Fault::Drop | Fault::Late)) => payment.window = Window::Charged,
                 (Window::Agreed, Some(Fault::Refuse)) => payment.window = Window::Declined,
+                (Window::Agreed, Some(Fault::Down)) => return payment.timer.fail(self.now),
                 _ => {}
             }
-        } else if payment.state == State::Open {
-            payment.state = State::Failed;
         }
         self.look_up(id);
     }
@@ -178,92 +238,32 @@ impl Model {
     fn look_up(&mut self, id: usize) {
         let payment = &mut self.payments[id];
         match payment.window {
-            _ if self.gateway.look_up_is_down => {}
-            Window::Charged => self.credit(id),
+            _ if self.gateway.look_up_is_down => payment.timer.fail(self.now),
+            Window::Charged => self.receive(id),
             window if window == Window::Declined || payment.is_overdue(self.now) => payment.state = State::Failed,
-            _ => {}
+            _ => payment.timer = Timer::at(self.now + ((self.now - payment.began) / 4).max(30)),
         }
     }
 
-    fn credit(&mut self, id: usize) {
+    fn receive(&mut self, id: usize) {
         let payment = &mut self.payments[id];
         (payment.state, payment.window) = (State::Paid, Window::Charged);
-        self.accounts[payment.account].wallet.card += payment.amount;
-        if let Some(order) = payment.order
-            && self.payable(order).is_ok()
-        {
-            // If the wallet has shrunk meanwhile, the money just stays in it.
-            let _ = self.buy(order);
+        let Payment { account, amount, order, .. } = *payment;
+        match order {
+            None => self.accounts[account].wallet.card += amount,
+            Some(order) if self.payable(order).is_ok() && self.buy(order, Some(id)).is_ok() => {}
+            Some(_) => drop(self.begin_return(id, amount, Reason::NoSeats)),
         }
     }
 
-    /// Gives what was sent, what is on its way, and what was refused.
-    fn send_back(&mut self, account: usize) -> Reply {
-        let mut unspent = std::mem::take(&mut self.accounts[account].wallet.card);
-        refuse_if(unspent == 0, INVALID)?;
-        let mut sums = vec![0; 3];
-        for id in (0..self.payments.len()).rev() {
-            let payment = &mut self.payments[id];
-            let amount = unspent.min(payment.amount - payment.returned);
-            if payment.account == account && payment.state == State::Paid && amount > 0 {
-                (unspent, payment.returned) = (unspent - amount, payment.returned + amount);
-                let back =
-                    Return { payment: id, amount, reached_the_card: false, sent: None, timer: Timer::start(self.now) };
-                let back = super::push(&mut self.returns, back);
-                self.deliver(back);
-                sums[self.returns[back].sent.map_or(1, |sent| if sent { 0 } else { 2 })] += amount;
-            }
-        }
-        Ok(sums)
-    }
-
-    fn deliver(&mut self, id: usize) {
-        let back = &mut self.returns[id];
-        match self.gateway.cancel {
-            _ if self.gateway.look_up_is_down => {}
-            fault if fault.is_none() || back.reached_the_card => {
-                (back.reached_the_card, back.sent) = (true, Some(true))
-            }
-            Some(Fault::Drop) => back.reached_the_card = true,
-            Some(Fault::Refuse) => {
-                let payment = &mut self.payments[back.payment];
-                (back.sent, payment.returned) = (Some(false), payment.returned - back.amount);
-                self.accounts[payment.account].wallet.card += back.amount;
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn settle_cards(&mut self) {
+    pub(super) fn check_payments(&mut self) {
         for id in 0..self.payments.len() {
-            let payment = &mut self.payments[id];
-            if !(payment.is_pending() && payment.timer.rings(self.now)) {
-                continue;
-            }
-            if payment.state == State::Open && payment.is_overdue(self.now) {
-                payment.state = State::Failed;
-            } else if payment.window == Window::Agreed && !self.gateway.look_up_is_down {
-                self.confirm(id);
-            } else {
-                self.look_up(id);
+            if self.payments[id].is_pending() && self.payments[id].timer.rings(self.now) && self.review(id) {
+                match self.payments[id].window {
+                    Window::Agreed if !self.gateway.look_up_is_down => self.confirm(id),
+                    _ => self.look_up(id),
+                }
             }
         }
-        for id in 0..self.returns.len() {
-            if self.returns[id].sent.is_none() && self.returns[id].timer.rings(self.now) {
-                self.deliver(id);
-            }
-        }
-    }
-
-    pub(super) fn has_open_card_matters(&self, account: usize) -> bool {
-        self.payments.iter().any(|payment| payment.account == account && payment.is_pending())
-            || self.returns.iter().any(|back| self.payments[back.payment].account == account && back.sent.is_none())
-    }
-
-    /// What the gateway has taken from cards, and not given back.
-    pub fn charged(&self) -> i64 {
-        let taken = self.payments.iter().filter(|payment| payment.window == Window::Charged);
-        let given_back = self.returns.iter().filter(|back| back.reached_the_card);
-        taken.map(|payment| payment.amount).chain(given_back.map(|back| -back.amount)).sum()
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod account;
 pub mod card;
+pub mod card_return;
 pub mod clock;
 pub mod concert;
 pub mod lecture;
@@ -61,6 +62,8 @@ struct Answer {
 #[derive(Clone)]
 pub struct Letter {
     written: i64,
+    to: Option<usize>,
+    pub has_failed: bool,
     pub given_up: bool,
 }
 
@@ -69,15 +72,16 @@ pub struct Model {
     pub now: i64,
     /// Until it is corrected or believed.
     pub wrong_clock: Option<clock::WrongClock>,
-    /// Whether buyers top up by card, or else with free points.
+    /// A site that takes no cards has free points.
     pub takes_cards: bool,
+    pub stores_card_money: bool,
     pub concerts: Vec<concert::Concert>,
     pub dates: Vec<concert::Date>,
     pub orders: Vec<seating::Order>,
     pub tickets: Vec<ticket::Ticket>,
     pub batches: Vec<wallet::Batch>,
     pub payments: Vec<card::Payment>,
-    pub returns: Vec<card::Return>,
+    pub returns: Vec<card_return::Return>,
     pub gateway: card::Faults,
     pub lectures: Vec<lecture::Lecture>,
     pub accounts: Vec<account::Account>,
@@ -90,8 +94,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(takes_cards: bool) -> Self {
-        Self { takes_cards, credentials: vec![account::Credential::OPERATOR], ..Self::default() }
+    pub fn new(takes_cards: bool, stores_card_money: bool) -> Self {
+        Self { takes_cards, stores_card_money, credentials: vec![account::Credential::OPERATOR], ..Self::default() }
     }
 
     pub fn run(&mut self, request: &Request) -> Reply {
@@ -119,7 +123,8 @@ impl Model {
             self.draw(concert);
         }
         self.refund_canceled_dates();
-        self.settle_cards();
+        self.check_payments();
+        (0..self.returns.len()).for_each(|back| self.send_return(back));
         self.letters.retain(|letter| self.now < letter.written + 30 * DAY);
     }
 
@@ -138,7 +143,11 @@ impl Model {
     }
 
     fn write_letter(&mut self) {
-        self.letters.push(Letter { written: self.now, given_up: false });
+        self.write_letter_to(None);
+    }
+
+    fn write_letter_to(&mut self, to: Option<usize>) {
+        self.letters.push(Letter { written: self.now, to, has_failed: false, given_up: false });
     }
 }
 

@@ -60,6 +60,11 @@ impl Line {
         }
     }
 
+    /// Live or not.
+    pub(super) fn has_token(&self, account: usize) -> bool {
+        self.tokens.iter().any(|token| token.account == account)
+    }
+
     fn at(&self, stage: Stage) -> Vec<usize> {
         (0..self.tokens.len()).filter(|&index| self.tokens[index].stage == stage).collect()
     }
@@ -113,6 +118,7 @@ impl Model {
                 self.concerts[who.line].line.find(account, self.now).ok_or("INVALID_QUEUE_TOKEN")?;
                 if let Some(order) = self.held_by(account, who.line) {
                     self.orders[order].canceled = true;
+                    self.void_windows(order);
                 }
                 self.end_turn(account, who.line);
             }

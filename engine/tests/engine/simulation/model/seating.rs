@@ -49,7 +49,9 @@ pub struct Order {
     pub prices: Vec<i64>,
     /// The terms when it was made.
     pub fees: Vec<(i64, i64)>,
+    pub made: i64,
     pub until: i64,
+    pub paid: super::ticket::Paid,
     pub canceled: bool,
     /// None until it is paid.
     pub tickets: Vec<usize>,
@@ -76,7 +78,10 @@ impl Model {
             Command::CancelHold { order } => {
                 self.own_order(who, order)?;
                 refuse_if(self.state(order) == "PAID", "ALREADY_PAID")?;
-                self.orders[order].canceled |= self.state(order) == "HELD";
+                if self.state(order) == "HELD" {
+                    self.orders[order].canceled = true;
+                    self.void_windows(order);
+                }
             }
             Command::BlockSeats { date, ref seats } => {
                 who.organises().and(self.check_numbers(date, seats))?;
@@ -94,7 +99,7 @@ impl Model {
                 self.unblock_unsold(date, seats)?;
                 let order = self.reserve(account, date, seats.clone(), self.now);
                 self.orders[order].prices.fill(0);
-                self.issue(order)?;
+                self.issue(order, None)?;
                 return Ok(self.receipt(order));
             }
         }
@@ -144,7 +149,11 @@ impl Model {
     fn reserve(&mut self, account: usize, date: usize, seats: Vec<i64>, until: i64) -> usize {
         let prices = seats.iter().map(|&seat| self.dates[date].prices()[seat as usize - 1]).collect();
         let fees = self.concerts[self.dates[date].concert].rules.fees.clone();
-        push(&mut self.orders, Order { account, date, seats, prices, fees, until, canceled: false, tickets: vec![] })
+        let (made, paid) = (self.now, Default::default());
+        push(
+            &mut self.orders,
+            Order { account, date, seats, prices, fees, made, until, paid, canceled: false, tickets: vec![] },
+        )
     }
 
     fn check_numbers(&self, date: usize, seats: &[i64]) -> Result<(), Code> {

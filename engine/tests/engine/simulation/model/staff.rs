@@ -54,7 +54,8 @@ pub enum Command {
         link: usize,
         password: Option<usize>,
     },
-    RetryMail,
+    RetryJobs,
+    DismissJobs,
     IsRepeat,
 }
 
@@ -123,9 +124,15 @@ impl Model {
                 who.runs_lectures().and_then(|()| self.set_active(number, active))?;
             }
             Command::AcceptInvitation { link, password } => return self.accept_invitation(who, link, password),
-            Command::RetryMail => {
+            Command::RetryJobs => {
                 who.organises()?;
                 self.letters.iter_mut().for_each(|letter| letter.given_up = false);
+                self.payments.iter_mut().for_each(|payment| payment.timer.retry(self.now));
+                self.returns.iter_mut().for_each(|back| back.timer.retry(self.now));
+            }
+            Command::DismissJobs => {
+                who.organises()?;
+                self.letters.retain(|letter| !letter.given_up);
             }
             Command::IsRepeat => return who.runs_lectures().map(|()| vec![0]),
         }

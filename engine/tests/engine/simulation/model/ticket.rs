@@ -1,6 +1,6 @@
 //! Paying, refunds with their fees, and the door.
 
-use super::{Code, DAY, INVALID, Model, NOT_FOUND, Reply, account::Who, push, refuse_if};
+use super::{Code, DAY, INVALID, Model, NOT_FOUND, Reply, account::Who, card_return::Reason, push, refuse_if};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Command {
@@ -28,7 +28,15 @@ pub struct Ticket {
     pub price: i64,
     pub used: bool,
     pub refund: Option<i64>,
-    issued: i64,
+    to_card: i64,
+}
+
+/// What of an order's price is card money, and has not been refunded.
+#[derive(Clone, Copy, Default)]
+pub struct Paid {
+    pub card_payment: Option<usize>,
+    pub by_card: i64,
+    from_card_pocket: i64,
 }
 
 impl Model {
@@ -37,11 +45,14 @@ impl Model {
             Command::Pay { order } => {
                 if self.own_order(who, order)?.tickets.is_empty() {
                     self.may_pay(who, order)?;
-                    self.buy(order)?;
+                    self.buy(order, None)?;
+                    self.void_windows(order);
                 }
                 Ok(self.receipt(order))
             }
-            Command::Refund { ticket, shown } => self.refund(who, ticket, shown).map(|amount| vec![amount]),
+            Command::Refund { ticket, shown } => {
+                self.refund(who, ticket, shown).map(|amount| vec![amount, self.tickets[ticket].to_card])
+            }
             Command::CheckIn { ticket, date } => {
                 who.keeps_the_door()?;
                 let ticket = self.tickets.get_mut(ticket).ok_or(NOT_FOUND)?;
@@ -61,7 +72,8 @@ impl Model {
     pub(super) fn may_pay(&self, who: Who, order: usize) -> Result<(), Code> {
         self.admitted(who, who.line)?;
         self.admitted(who, self.dates[self.orders[order].date].concert)?;
-        self.payable(order)
+        self.payable(order)?;
+        refuse_if(self.is_being_charged(order), "PAYMENT_IN_PROGRESS")
     }
 
     pub(super) fn payable(&self, order: usize) -> Result<(), Code> {
@@ -71,21 +83,25 @@ impl Model {
     }
 
     /// A purchase ends the buyer's turn.
-    pub(super) fn buy(&mut self, order: usize) -> Result<(), Code> {
-        self.issue(order)?;
+    pub(super) fn buy(&mut self, order: usize, card_payment: Option<usize>) -> Result<(), Code> {
+        self.issue(order, card_payment)?;
         self.end_turn(self.orders[order].account, self.dates[self.orders[order].date].concert);
         Ok(())
     }
 
-    pub(super) fn issue(&mut self, id: usize) -> Result<(), Code> {
+    pub(super) fn issue(&mut self, id: usize, card_payment: Option<usize>) -> Result<(), Code> {
         let order = self.orders[id].clone();
-        self.accounts[order.account].wallet.spend(order.amount())?;
+        let by_card = card_payment.map_or(0, |payment| self.payments[payment].amount);
+        let wallet = &mut self.accounts[order.account].wallet;
+        let card_pocket = wallet.card;
+        wallet.spend(order.amount() - by_card)?;
+        self.orders[id].paid = Paid { card_payment, by_card, from_card_pocket: card_pocket - wallet.card };
         self.concerts[self.dates[order.date].concert].revenue += order.amount();
         for (seat, price) in order.seats.into_iter().zip(order.prices) {
-            let ticket = Ticket { order: id, seat, price, used: false, refund: None, issued: self.now };
+            let ticket = Ticket { order: id, seat, price, used: false, refund: None, to_card: 0 };
             self.orders[id].tickets.push(push(&mut self.tickets, ticket));
         }
-        self.write_letter();
+        self.write_letter_to(Some(order.account));
         Ok(())
     }
 
@@ -102,7 +118,7 @@ impl Model {
         }
         let amount = if who.organises().is_ok() { ticket.price } else { self.refundable(id).ok_or("REFUND_CLOSED")? };
         refuse_if(shown.is_some_and(|shown| amount < shown), INVALID)?;
-        self.give_back(id, amount);
+        self.give_back(self.tickets[id].order, &[(id, amount)]);
         Ok(amount)
     }
 
@@ -117,24 +133,39 @@ impl Model {
         if ticket.used || date.starts <= self.now {
             return None;
         }
-        let was_moved = date.moved.is_some_and(|moved| ticket.issued <= moved);
+        let was_moved = date.moved.is_some_and(|moved| order.made <= moved);
         let fee = order.fees.iter().filter(|(days, _)| !was_moved && date.starts - self.now < days * DAY).min();
         Some(ticket.price - fee.map_or(0, |(_, percent)| ticket.price * percent / 100))
     }
 
     pub(super) fn refund_canceled_dates(&mut self) {
-        for id in 0..self.tickets.len() {
-            let ticket = &self.tickets[id];
-            if ticket.refund.is_none() && self.dates[self.orders[ticket.order].date].canceled {
-                self.give_back(id, ticket.price);
+        for id in 0..self.orders.len() {
+            if self.dates[self.orders[id].date].canceled {
+                let live = self.orders[id].tickets.iter().filter(|&&ticket| self.tickets[ticket].refund.is_none());
+                self.give_back(id, &live.map(|&ticket| (ticket, self.tickets[ticket].price)).collect::<Vec<_>>());
             }
         }
     }
 
-    fn give_back(&mut self, id: usize, amount: i64) {
-        let order = &self.orders[self.tickets[id].order];
-        self.accounts[order.account].wallet.other += amount;
-        self.concerts[self.dates[order.date].concert].revenue -= amount;
-        self.tickets[id].refund = Some(amount);
+    /// Each ticket's amount goes first to the card, then to the wallet's card pocket, and then to its other.
+    fn give_back(&mut self, id: usize, refunds: &[(usize, i64)]) {
+        let order = &mut self.orders[id];
+        let (wallet, date, by_card) =
+            (&mut self.accounts[order.account].wallet, &self.dates[order.date], order.paid.by_card);
+        for &(ticket, amount) in refunds {
+            let to_card = amount.min(order.paid.by_card);
+            let to_pocket = (amount - to_card).min(order.paid.from_card_pocket);
+            order.paid.by_card -= to_card;
+            order.paid.from_card_pocket -= to_pocket;
+            wallet.card += to_pocket;
+            wallet.other += amount - to_card - to_pocket;
+            self.concerts[date.concert].revenue -= amount;
+            (self.tickets[ticket].refund, self.tickets[ticket].to_card) = (Some(amount), to_card);
+        }
+        let (reason, to_card) =
+            (if date.canceled { Reason::DateCanceled } else { Reason::Refund }, by_card - order.paid.by_card);
+        if let Some(payment) = order.paid.card_payment.filter(|_| to_card > 0) {
+            self.begin_return(payment, to_card, reason);
+        }
     }
 }

@@ -61,6 +61,9 @@ impl Call<'_> {
                 let state = node.come_back(&comeback.unwrap_or_default()).await?.state;
                 return Ok(vec![(state == CardState::Paid).into()]);
             }
+            FollowUpWindow { payment } => {
+                return node.follow_up_window(caller, CardPaymentId(id(payment))).await.map(|()| vec![]);
+            }
             SendBack => {
                 return node.send_back(caller).await.map(|back| vec![back.sent.0, back.sending.0, back.refused.0]);
             }

@@ -30,7 +30,9 @@ impl Call<'_> {
                 let lang = if english { Lang::English } else { Lang::Korean };
                 node.set_lang(&Caller { lang, ..(*caller).clone() }).await?;
             }
-            Erase { account } => node.erase(caller, client.account(account)).await?,
+            Erase { account, given_up } => {
+                node.erase(caller, client.account(account), usher_domain::Won(given_up)).await?
+            }
             SetupLink => self.keep_link(node.setup_link().await?.as_deref()),
             SetUp { link, email, password } => {
                 session = Some(node.set_up(caller, HERE, self.secret(link), form(details(email, password))).await?);
@@ -90,7 +92,8 @@ impl Call<'_> {
                 let session = node.accept_invitation(caller, HERE, self.secret(link), password.as_deref()).await?;
                 return Ok(self.keep_session(session));
             }
-            RetryMail => node.retry_mail(caller).await?,
+            RetryJobs => node.retry_jobs(caller).await?,
+            DismissJobs => node.dismiss_jobs(caller, usher_engine::Dismissal::Letters).await?,
             IsRepeat => return Ok(vec![node.is_repeat(caller).await?.into()]),
         }
         Ok(vec![])
@@ -113,10 +116,10 @@ impl Call<'_> {
 
     /// Some links are told only by mail.
     async fn read_mail(&self) {
-        let newest = sqlx::query_scalar("SELECT topic FROM letters ORDER BY id DESC LIMIT 1");
-        let topic: Option<String> = newest.fetch_optional(&self.client.database).await.unwrap();
-        let topic: Value = topic.map(|topic| topic.parse().unwrap()).unwrap_or_default();
-        self.keep_link(topic["url"].as_str());
+        let newest = sqlx::query_scalar("SELECT task FROM jobs WHERE kind = 'LETTER' ORDER BY id DESC LIMIT 1");
+        let task: Option<String> = newest.fetch_optional(&self.client.database).await.unwrap();
+        let task: Value = task.map(|task| task.parse().unwrap()).unwrap_or_default();
+        self.keep_link(task["topic"]["url"].as_str());
     }
 }
 

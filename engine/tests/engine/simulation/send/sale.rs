@@ -110,7 +110,8 @@ impl Call<'_> {
         match command {
             Pay { order } => Ok(receipt(node.pay(caller, ReservationId(id(order))).await?.value)),
             Refund { ticket, shown } => {
-                Ok(vec![node.refund(caller, TicketId(id(ticket)), shown.map(Won)).await?.amount.0])
+                let refund = node.refund(caller, TicketId(id(ticket)), shown.map(Won)).await?;
+                Ok(vec![refund.amount.0, refund.to_card.0])
             }
             CheckIn { ticket, date } => {
                 let fields = json!({"dateId": id(date), "code": self.code_of(TicketId(id(ticket))).await});
