@@ -30,6 +30,8 @@ enum Scenario {
     Lectures,
     /// Sign-in, search, exports, import, audit, console and refunds, at two sizes.
     Office,
+    /// Purchases by card, refunds and a cancelled date, at two sizes. It needs Node.js for the gateway's stand-in.
+    Cards,
     /// Memory over ten minutes of traffic in which many requests are aborted.
     Soak,
 }
@@ -37,7 +39,7 @@ enum Scenario {
 /// Prints a table for each database, and exits with 1 if a target is missed.
 #[derive(Parser)]
 struct Options {
-    #[arg(value_enum, default_values = ["sale", "line", "lectures", "office"])]
+    #[arg(value_enum, default_values = ["sale", "line", "lectures", "office", "cards"])]
     scenarios: Vec<Scenario>,
     #[arg(long, value_enum, value_delimiter = ',', default_values = ["sqlite", "postgres"])]
     database: Vec<Database>,

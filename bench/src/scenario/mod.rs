@@ -1,6 +1,7 @@
 //! What is measured. Each scenario gets a fresh server and database, and ends with an audit.
 
 mod baseline;
+mod cards;
 mod lectures;
 mod line;
 mod office;
@@ -13,7 +14,7 @@ mod soak;
 use anyhow::Result;
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 use tokio::time::Instant;
-use usher_bench::{Api, Connection, Person, Postgres, Request, Server, Show};
+use usher_bench::{API_KEY, Api, Connection, Person, Postgres, Request, Server, Show};
 
 use crate::{
     Database, Options, Scenario,
@@ -47,6 +48,7 @@ impl<'a> Stage<'a> {
             Scenario::Sale => self.sale().await?,
             Scenario::Lectures => self.lectures().await?,
             Scenario::Office => self.office().await?,
+            Scenario::Cards => self.cards().await?,
             Scenario::Soak => self.soak().await?,
         }
         showing("audit", self.server.run(&["audit"])).await
@@ -97,6 +99,17 @@ fn poll(token: &str) -> Request {
 /// Joins, and gives the token, which must have this status.
 async fn join(connection: &mut Connection, person: &Person, show: Show, status: &str) -> Result<Box<str>> {
     Ok(connection.send(&person.join(show)).await?.expect(201, status)?.field("token")?.into())
+}
+
+async fn millis(work: impl Future<Output = Result<()>>) -> Result<f64> {
+    let began = Instant::now();
+    work.await.map(|()| began.elapsed().as_secs_f64() * 1e3)
+}
+
+/// The milliseconds that an organiser's request takes, which must get 200 with `text`.
+async fn timed(api: Api, request: Request, text: &str) -> Result<f64> {
+    let mut connection = Connection::open(api.port).await?;
+    millis(async { connection.send(&request.bearer(API_KEY)).await?.expect(200, text).map(drop) }).await
 }
 
 /// The times of holds and of payments.

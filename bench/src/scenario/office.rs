@@ -5,10 +5,10 @@ use std::{ops::Range, time::Duration};
 use anyhow::Result;
 use futures_util::FutureExt;
 use serde_json::json;
-use tokio::time::{Instant, sleep};
-use usher_bench::{API_KEY, Api, Connection, Request};
+use tokio::time::sleep;
+use usher_bench::{Api, Request};
 
-use super::{Checkouts, PER_SECOND, Stage, join};
+use super::{Checkouts, PER_SECOND, Stage, join, millis, timed};
 use crate::{
     load::{Load, showing},
     report::Target,
@@ -65,11 +65,7 @@ impl Stage<'_> {
             ("Roster import", Request::api("POST", "/admin/roster").body("text/csv", roster), "invitationUrl"),
             ("Refund one ticket", Request::api("POST", format_args!("/tickets/{}/refund", accounts.end)), "amount"),
         ] {
-            let mut connection = Connection::open(api.port).await?;
-            times.push((
-                work,
-                millis(async { connection.send(&request.bearer(API_KEY)).await?.expect(200, text).map(drop) }).await?,
-            ));
+            times.push((work, timed(api, request, text).await?));
         }
         times.push(("Audit", millis(self.server.run(&["audit"])).await?));
         let refunding = async {
@@ -85,9 +81,4 @@ impl Stage<'_> {
         ));
         Ok(times)
     }
-}
-
-async fn millis(work: impl Future<Output = Result<()>>) -> Result<f64> {
-    let began = Instant::now();
-    work.await.map(|()| began.elapsed().as_secs_f64() * 1e3)
 }
