@@ -99,6 +99,8 @@ row! {
         /// Tickets from before this time are refunded in full.
         moved_at: Option<Instant>,
         canceled_at: Option<Instant>,
+        /// The names that sections gave up while seats were taken, by each section's index. Tickets may still bear them.
+        former_names: Arc<[(usize, String)]>,
     }
 }
 

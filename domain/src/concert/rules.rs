@@ -119,6 +119,7 @@ pub fn edit_date(world: &mut World, caller: &Caller, id: DateId, form: &DateForm
     form.apply(&mut date, &|text| read_start(world, &concert, text, Some(before.starts_at)), "", &mut checks);
     checks.take("sections", sections::check_change(world, &before, &date, form.basis.as_ref()));
     checks.finish()?;
+    date.former_names = sections::former_names(world, &before, &date);
 
     if date.starts_at > before.starts_at.plus_seconds(LONGEST_DELAY_SECONDS) {
         for ticket in world.get_all::<Ticket>(used.iter().copied())?.into_iter().flatten() {
@@ -160,6 +161,7 @@ fn new_date(world: &mut World, concert: &Concert, form: &DateForm, path: &str, c
         sections: [].into(),
         moved_at: None,
         canceled_at: None,
+        former_names: [].into(),
     };
     form.apply(&mut date, &|text| read_start(world, concert, text, None), path, checks);
     world.insert(date);

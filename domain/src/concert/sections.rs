@@ -1,8 +1,11 @@
 //! How many sections a concert may have, and which changes leave a date's seats where they are.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use super::{Basis, Date, Section};
+use super::{Basis, Date};
 use crate::{ConcertId, Fault, World, input::bare_name, seating, wording::grouped};
 
 const SECTIONS_A_CONCERT: usize = 20_000;
@@ -38,11 +41,11 @@ pub(super) fn check_change(world: &World, before: &Date, after: &Date, basis: Op
     }
     let moves_seats = basis.is_some_and(|basis| basis.removes)
         || !after.layout().extends(before.layout())
-        || shifts_a_name(&before.sections, &after.sections);
+        || shifts_a_name(before, after);
     if moves_seats && seating::any_taken(world, before.id) {
         return Err(Fault::new(
-            "판매, 선점 또는 제외된 좌석이 있어 구역을 없애거나 순서와 배치를 바꿀 수 없습니다. 구역 추가, 새 이름과 가격 변경은 가능합니다.",
-            "Seats are sold, held or blocked, so sections cannot be removed, reordered or reshaped. You can still add one, or give one a new name or price.",
+            "판매, 선점 또는 제외된 좌석이 있어 구역을 없애거나, 순서와 배치를 바꾸거나, 다른 구역이 쓰던 이름을 붙일 수 없습니다. 구역 추가, 새 이름과 가격 변경은 가능합니다.",
+            "Seats are sold, held or blocked, so sections cannot be removed, reordered, reshaped or given a name that another has had. You can still add one, or give one a new name or price.",
         ));
     }
     // A stored concert that is over the limit can be corrected, as long as it does not grow.
@@ -52,12 +55,30 @@ pub(super) fn check_change(world: &World, before: &Date, after: &Date, basis: Op
     }
 }
 
+/// What [`Date::former_names`] becomes with this change.
+pub(super) fn former_names(world: &World, before: &Date, after: &Date) -> Arc<[(usize, String)]> {
+    if !seating::any_taken(world, before.id) {
+        return [].into();
+    }
+    let new = names(after);
+    let all: BTreeSet<_> = names(before).into_iter().enumerate().chain(before.former_names.iter().cloned()).collect();
+    all.into_iter().filter(|(index, name)| new.get(*index) != Some(name)).collect()
+}
+
 /// Seats are numbered through the sections. So where sections are of one size, only their names show that the list
-/// has shifted: one takes another's name, or hands on its own.
-fn shifts_a_name(before: &[Section], after: &[Section]) -> bool {
-    let names = |sections: &[Section]| sections.iter().map(|section| bare_name(&section.name)).collect::<Vec<_>>();
+/// has shifted: one takes another's name, or hands on its own, at once or in a later change.
+fn shifts_a_name(before: &Date, after: &Date) -> bool {
     let (old, new) = (names(before), names(after));
     let known: BTreeSet<&String> = old.iter().collect();
     let added: BTreeSet<&String> = new.iter().skip(old.len()).collect();
+    let former: BTreeSet<&String> = before.former_names.iter().map(|(_, name)| name).collect();
+    let own_again: BTreeSet<(usize, &String)> =
+        before.former_names.iter().map(|(index, name)| (*index, name)).collect();
+    let mut newly_named = new.iter().enumerate().filter(|&(index, name)| old.get(index) != Some(name));
     old.iter().zip(&new).any(|(old, new)| old != new && (known.contains(new) || added.contains(old)))
+        || newly_named.any(|(index, name)| former.contains(name) && !own_again.contains(&(index, name)))
+}
+
+fn names(date: &Date) -> Vec<String> {
+    date.sections.iter().map(|section| bare_name(&section.name)).collect()
 }

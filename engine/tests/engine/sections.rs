@@ -43,6 +43,10 @@ on_both! {
         for names in ["A Balcony C", "A BALCONY C D", "A BALCONY C D D", "A BALCONY C D E"] {
             site.edit_date(&site.boss, show.dates[0], change(named(names))).await.unwrap();
         }
+        for names in ["B Balcony C D E", "A Balcony C D E B"] {
+            refused!(site.edit_date(&site.boss, show.dates[0], change(named(names))).await, InvalidRequest, "sections");
+        }
+        site.edit_date(&site.boss, show.dates[0], change(named("A B C D E"))).await.unwrap();
     }
 
     async fn the_console_cannot_replace_a_section_or_save_over_a_change_that_it_has_not_seen(site) {

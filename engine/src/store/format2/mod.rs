@@ -20,6 +20,7 @@ pub(super) async fn run(connection: &mut AnyConnection, dialect: Dialect) -> Res
     run_script(connection, dialect, include_str!("../../../../migrations/2/applications.sql")).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/heartbeat.sql")).await?;
     run_script(connection, dialect, include_str!("../../../../migrations/2/keys.sql")).await?;
+    run_script(connection, dialect, include_str!("../../../../migrations/2/sections.sql")).await?;
     // After any step that changes a name or an address.
     run_script(connection, dialect, include_str!("../../../../migrations/2/search.sql")).await?;
     search::run(connection, dialect).await?;

@@ -59,6 +59,8 @@ pub struct Date {
     pub moved: Option<i64>,
     pub canceled: bool,
     pub blocked: Vec<i64>,
+    /// The section and name of each renaming since seats were taken.
+    former_names: Vec<(usize, char)>,
 }
 
 impl Date {
@@ -119,7 +121,16 @@ impl Model {
         let was_named = |name| date.sections.iter().any(|old| old.name == name);
         let shifts = sections.iter().zip(&date.sections).any(|(new, old)| new.name != old.name && was_named(new.name));
         let reshapes = !shape(&sections).starts_with(&shape(&date.sections));
-        refuse_if((shifts || reshapes) && !self.taken(id).is_empty(), INVALID)?;
+        let is_borrowed = |(index, new): (usize, &Section)| {
+            date.sections.get(index).is_none_or(|old| old.name != new.name)
+                && date.former_names.iter().any(|&(_, name)| name == new.name)
+                && !date.former_names.contains(&(index, new.name))
+        };
+        let (borrows, is_empty) = (sections.iter().enumerate().any(is_borrowed), self.taken(id).is_empty());
+        refuse_if((shifts || borrows || reshapes) && !is_empty, INVALID)?;
+        let date = &mut self.dates[id];
+        date.former_names.extend(date.sections.iter().map(|section| section.name).enumerate());
+        date.former_names.retain(|&(index, name)| !is_empty && sections[index].name != name);
         if starts - date.starts > super::DAY / 2 {
             let live = self.tickets.iter_mut().filter(|ticket| ticket.refund.is_none());
             live.filter(|ticket| self.orders[ticket.order].date == id).for_each(|ticket| ticket.used = false);
