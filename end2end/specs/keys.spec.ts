@@ -60,3 +60,16 @@ test("a person's own page offers it too, and a key that is kept says that its is
   await said(page, "their API keys are revoked");
   expect(await gate()).toBe(401);
 });
+
+test("a role form that is older than a colleague's change gives nobody their access back", async ({ page, usher, open, expectedErrors }) => {
+  expectedErrors.push(REFUSED_FORM);
+  await setUp(page, usher);
+  await appoint(page, open, "Organiser");
+  const other = await page.context().newPage();
+  await Promise.all([page.goto("/admin/staff"), other.goto("/admin/staff")]);
+  await changeRole(other, "No role");
+  await said(other, "Saved.");
+  await changeRole(page, "Door staff");
+  await said(page, "Their role was changed to “No role”");
+  await expect(row(page, "Test Colleague")).toHaveCount(0);
+});

@@ -24,6 +24,10 @@ pub fn role_name(role: Role, lang: Lang) -> &'static str {
     ROLES.iter().find(|(other, ..)| *other == role).map_or("", |&(_, _, korean, english)| lang.pick(korean, english))
 }
 
+fn role_value(role: Role) -> &'static str {
+    ROLES.iter().find(|(other, ..)| *other == role).map_or("", |&(_, value, ..)| value)
+}
+
 pub fn role_in(form: &Form) -> Result<Role, Code> {
     ROLES.iter().find(|(_, value, ..)| *value == form.text("role")).map(|&(role, ..)| role).ok_or(Code::InvalidRequest)
 }
@@ -78,6 +82,20 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
 pub async fn set_role(visit: &Visit, id: AccountId, form: &Form) -> Result<&'static str, Refusal> {
     let (engine, caller, role) = (&visit.engine, &visit.caller, role_in(form)?);
     let (person, keys) = (engine.profile(caller, id).await?, engine.api_keys(caller).await?);
+    if form.text("shown") != role_value(person.role) && role != person.role {
+        let now = |lang| role_name(person.role, lang);
+        let fault = Fault::new(
+            format!(
+                "그사이 다른 곳에서 권한이 ‘{}’(으)로 바뀌었습니다. 아무것도 바꾸지 않았습니다.",
+                now(Lang::Korean)
+            ),
+            format!(
+                "Their role was changed to “{}” since you opened this page. Nothing was saved.",
+                now(Lang::English)
+            ),
+        );
+        return Err(fault.at("account"));
+    }
     let at_stake = if role < person.role { issued_by(&person, &keys) } else { Vec::new() };
     if at_stake.iter().any(|key| !form.all("offered").any(|offered| offered == key.id.to_string())) {
         let fault = Fault::new(
@@ -152,6 +170,7 @@ pub fn role_control(visit: &Visit, person: &Profile, keys: &[KeyRow]) -> Html {
     view! {
         <form method="post" class="stack tight">
             <input type="hidden" name="who" value=person.user_id.to_string() />
+            <input type="hidden" name="shown" value=role_value(person.role) />
             <div class="row">
                 <select class="fitted" name="role" aria-label=format!("{}: {}", person.name, lang.pick("권한", "role"))>{all(options)}</select>
                 {submit("role", lang.pick("변경", "Change"), "compact")}
