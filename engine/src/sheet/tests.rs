@@ -160,6 +160,10 @@ fn a_name_is_whole_however_its_parts_are_spread_over_columns() {
         ("성,이름,성명", ["홍,길동,홍길동", "김,똠,김똠"], ["홍길동", "김똠"]),
         ("이름,First name,Last name", ["홍길동,Gildong,Hong", "김똠,Tom,Kim"], ["홍길동", "김똠"]),
         ("이름,성", ["홍길동,남", "김똠,여"], ["홍길동", "김똠"]),
+        ("이름,성", ["홍길동,남", "김똠,-"], ["홍길동", "김똠"]),
+        ("이름,성", ["홍길동,Male", "김똠,2"], ["홍길동", "김똠"]),
+        ("성,이름", ["남,길동", "여,똠"], ["남길동", "여똠"]),
+        ("성,이름", ["이,이슬", "하,하늘"], ["이이슬", "하하늘"]),
     ] {
         let [first, second] = rows;
         let found = people(format!("id,{headings},email\n1,{first},a@example.org\n2,{second},b@example.org"));
