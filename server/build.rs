@@ -45,12 +45,13 @@ fn stylesheets(style: &Path) -> Result<Vec<File>> {
     Ok(sheets)
 }
 
+/// Leaves out the comments.
 fn concatenate(folder: &Path) -> Result<Vec<u8>> {
-    let mut sheet = Vec::new();
+    let mut sheet = String::new();
     for path in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|extension| extension == "css")) {
-        sheet.extend(fs::read(path)?);
+        sheet += &fs::read_to_string(path)?;
     }
-    Ok(sheet)
+    Ok(sheet.split("/*").flat_map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest).bytes()).collect())
 }
 
 /// What a folder holds, by name and without hidden files. A change to it runs this script again.

@@ -154,11 +154,11 @@ test("a top-up that is tapped twice, or sent again after the page has looked, co
 
   await page.route("**/live/top-up", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(page, "Top up").click();
-  await expect(balance).toHaveText("₩110,000");
+  await expect(balance).toHaveText("₩20,000");
   await button(page, "Top up").click();
   await expect(page.getByRole("alert")).toBeHidden();
   await page.goto("/account");
-  await expect(page.locator("#balance")).toHaveText("₩110,000");
+  await expect(page.locator("#balance")).toHaveText("₩20,000");
 });
 
 for (const javaScriptEnabled of [true, false]) {

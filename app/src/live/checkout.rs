@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use usher_domain::{ConcertId, Lang, ReservationId};
 
 use super::browser;
-use super::call::{Answer, Unanswered, ask};
+use super::call::{Answer, Unanswered, ask, in_time};
 use super::clock::{Deadline, timer};
 use super::{alert, fact};
 use crate::{paths, text};
@@ -16,7 +16,7 @@ use crate::{paths, text};
 const HURRY_SECONDS: u32 = 60;
 const REFRESH_MILLIS: u32 = 2000;
 /// A top-up's result is shown no sooner, so that the second half of a double tap finds it still under way.
-const DOUBLE_TAP_MILLIS: i64 = 500;
+const DOUBLE_TAP_MILLIS: u32 = 500;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Funds {
@@ -39,17 +39,12 @@ pub struct Bill {
     pub deadline: Deadline,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Look {
-    Funds(Funds),
-    /// The hold was paid, cancelled or changed, and this page says how.
-    Elsewhere(String),
-}
-
+/// Once the hold is paid, cancelled or changed, answers with the page that says how.
 #[server(prefix = "/live", endpoint = "funds", input = Json)]
-pub async fn read_funds(reservation: ReservationId, seen: String) -> Result<Answer<Look>, Unanswered> {
+pub async fn read_funds(reservation: ReservationId, seen: String) -> Result<Answer<Funds>, Unanswered> {
     let visit = crate::page::Visit::of_call()?;
-    Ok(Answer::of(crate::wallet::funds_for(&visit, reservation, &seen).await, visit.lang))
+    let answer = crate::wallet::funds_for(&visit, reservation, &seen).await;
+    Ok(answer.unwrap_or_else(|refusal| Answer::of(Err(refusal), visit.lang)))
 }
 
 #[server(prefix = "/live", endpoint = "top-up", input = Json)]
@@ -73,7 +68,7 @@ pub fn Checkout(lang: Lang, bill: Bill, seen: String, funds: Funds, problem: Str
     let (seconds, funds, problem) = (bill.deadline.run(), RwSignal::new(funds), RwSignal::new(problem));
     let (path, is_free) = (paths::reservation(bill.reservation), bill.amount == 0);
     let seen = RwSignal::new(seen);
-    browser::spawn(follow(bill.reservation, seen.get_untracked(), funds, problem, seconds, lang));
+    browser::spawn(follow(bill.reservation, seen.get_untracked(), funds, problem, seconds));
 
     let on_top_up = move |event: SubmitEvent| {
         event.prevent_default();
@@ -83,12 +78,9 @@ pub fn Checkout(lang: Lang, bill: Bill, seen: String, funds: Funds, problem: Str
         let amount = browser::element::<HtmlInputElement>("amount").map(|input| input.value()).unwrap_or_default();
         browser::busy(true);
         browser::spawn(async move {
-            let pressed_at = browser::device_millis();
+            let second_tap = TimeoutFuture::new(DOUBLE_TAP_MILLIS);
             let answer = ask(top_up(bill.reservation, amount, funds.get_untracked().key), lang).await;
-            TimeoutFuture::new(
-                (pressed_at + DOUBLE_TAP_MILLIS - browser::device_millis()).clamp(0, DOUBLE_TAP_MILLIS) as u32
-            )
-            .await;
+            second_tap.await;
             browser::busy(false);
             match answer {
                 Ok(fresh) => {
@@ -164,7 +156,6 @@ async fn follow(
     funds: RwSignal<Funds>,
     problem: RwSignal<String>,
     seconds: RwSignal<u32>,
-    lang: Lang,
 ) {
     loop {
         browser::nap(REFRESH_MILLIS).await;
@@ -172,11 +163,11 @@ async fn follow(
             continue;
         }
         let (before, is_last) = (funds.get_untracked(), seconds.get_untracked() == 0);
-        match ask(read_funds(reservation, seen.clone()), lang).await {
+        match in_time(read_funds(reservation, seen.clone())).await {
             // This page's own press is under way, or has overtaken the answer.
             _ if browser::is_busy() || funds.get_untracked() != before => {}
-            Ok(Look::Elsewhere(page)) => return browser::go(&page),
-            Ok(Look::Funds(fresh)) => {
+            Ok(Answer::Go(page)) => return browser::go(&page),
+            Ok(Answer::Value(fresh)) => {
                 // A top-up that got no answer must be the same request when it is pressed again.
                 let offer = if problem.get_untracked().is_empty() { fresh.offer } else { before.offer.clone() };
                 let fresh = Funds { key: before.key.clone(), offer, ..fresh };
@@ -188,7 +179,7 @@ async fn follow(
                     return;
                 }
             }
-            Err(_) => {}
+            _ => {}
         }
     }
 }

@@ -11,7 +11,8 @@ use usher_engine::Outcome;
 
 use super::card;
 use crate::concert::{Step, fees, step_heading};
-use crate::live::checkout::{Bill, Checkout, Funds, Look};
+use crate::live::call::Answer;
+use crate::live::checkout::{Bill, Checkout, Funds};
 use crate::live::clock::Deadline;
 use crate::page::{Reply, Visit, redirect};
 use crate::ui::{self, Form, Html, ToHtml, Tone, time};
@@ -96,17 +97,17 @@ pub async fn top_up_for(visit: &Visit, id: ReservationId, amount: &str, key: &st
 }
 
 /// For an open checkout, which itself shows that its time has run out.
-pub async fn funds_for(visit: &Visit, id: ReservationId, seen: &str) -> Outcome<Look> {
+pub async fn funds_for(visit: &Visit, id: ReservationId, seen: &str) -> Outcome<Answer<Funds>> {
     // Payments are read first: one that ends in between is then seen to have paid for the order.
     let pending = pending(visit, id).await?;
     let order = visit.engine.order(&visit.caller, id).await?;
     let is_open = matches!(order.state, ReservationState::Held | ReservationState::Lapsed) && !order.event.canceled;
     if !is_open || pending.is_being_checked {
-        return Ok(Look::Elsewhere(paths::reservation(id)));
+        return Ok(Answer::Go(paths::reservation(id)));
     }
     match changed_page(&order, seen) {
-        Some(page) => Ok(Look::Elsewhere(page)),
-        None => funds(visit, &order, &pending).await.map(Look::Funds),
+        Some(page) => Ok(Answer::Go(page)),
+        None => funds(visit, &order, &pending).await.map(Answer::Value),
     }
 }
 
