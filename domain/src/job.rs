@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AccountId, Caller, CardPaymentId, Decision, EntryId, Instant, JobId, Text, World,
+    AccountId, Caller, CardPaymentId, Decision, EntryId, Instant, JobId, Text, World, funding,
     journal::{self, Action, Target},
     mail::{Recipient, Topic},
     state::Sequence,
@@ -200,13 +200,19 @@ pub fn retry(world: &mut World, caller: &Caller, id: JobId) -> Decision<()> {
     Ok(())
 }
 
-/// Takes a job that was given up off the console's list. For money, the journal says who settled it.
+/// Takes a job that was given up off the console's list, or gives up a failing return. For money, the journal says who did.
 pub fn dismiss(world: &mut World, caller: &Caller, id: JobId) -> Decision<()> {
     caller.organiser()?;
-    let Some(job) = world.get::<Job>(&id)?.filter(|job| job.due_at.is_none()) else { return Ok(()) };
+    let Some(job) = world.get::<Job>(&id)? else { return Ok(()) };
+    match (job.task, job.due_at, job.error) {
+        (_, None, _) => world.delete::<Job>(id),
+        (Task::CardReturn { card_return }, _, Some(cause)) if !job.leased => {
+            funding::give_up_return(world, card_return, cause)?
+        }
+        _ => return Ok(()),
+    }
     if let Some(account) = job.account.filter(|_| job.kind.is_about_money()) {
         journal::record(world, caller, Action::SettleCardMatter, Target::Account { account });
     }
-    world.delete::<Job>(id);
     Ok(())
 }

@@ -62,7 +62,7 @@ test("one ticket is refunded under a fee and the date is cancelled, and the gate
   expect(await fact(page, "Sending")).toBe("1 · ₩71,000");
   await inspect(page, "console-returns");
   await buyer.goto(receipt);
-  await expect(buyer.locator("#card-returns li")).toHaveText([/₩71,000\s*Sending/, /₩63,900\s*Sent.*txrd_/]);
+  await expect(buyer.locator("#card-returns li")).toHaveText([/₩63,900\s*Sent.*txrd_/, /₩71,000\s*Sending/]);
 
   await toss.set({});
   await button(page, "Try all again now").click();

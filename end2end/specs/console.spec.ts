@@ -85,7 +85,7 @@ test("credit that is sent four times is added once; then it is withdrawn and the
   await expect(heading(page, "Balance ₩10,000")).toBeVisible();
 
   await confirm(page, "Erase", "Erase for good");
-  await said(page, "The balance must be paid back first.");
+  await said(page, "The balance must first be paid back");
   await fill(page, { "Amount (won)": "20,000", Reason: "Paid back in cash" });
   await button(page, "Record a withdrawal").click();
   await expect(page.getByLabel("Amount")).toHaveAccessibleDescription(/more than the balance/);
@@ -284,7 +284,7 @@ for (const [look, options] of Object.entries(looks)) {
     await uploadRoster(page, "사번,이름,이메일\n6,홍길동,gildong@example.com\n123456,Test Employee,employee@example.com\n");
     await page.locator(".notice.warn").waitFor();
     await inspect(page, `${look}-admin-import-warning`);
-    await page.locator("form:has([name=warned]) button").click();
+    await page.getByRole("main").getByRole("button", { name: /It is right|맞습니다/ }).click();
     const invitation = await page.locator(".secret").first().innerText();
     await inspect(page, `${look}-admin-import-links`);
 

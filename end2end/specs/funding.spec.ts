@@ -81,7 +81,7 @@ test("a checkout warns while a card payment is being checked, and is the receipt
   await toss.set({ confirm: "down", lookUp: "down" });
   const [comeback] = await Promise.all([buyer.waitForRequest(/card-payments\/return/), agree(buyer, 50_000)]);
   await link(buyer, "Back to the booking").click();
-  await said(buyer, "Please do not pay again.");
+  await expect(buyer.getByRole("status")).toContainText("Please do not pay again.");
   await toss.set({});
   await buyer.request.get(comeback.url());
   await expect(heading(buyer, "Your booking is confirmed")).toBeVisible();

@@ -14,8 +14,8 @@ import { announce, listen } from "./serve.js";
  * @typedef {{ method: string, amount: number, orderId: string, orderName: string, successUrl: string, failUrl: string,
  *   paymentKey: string, cancelAmount?: number, cancelReason: string }} Body
  * @typedef {[status: number, body: object]} Answer
- * @typedef {"down" | "throttle" | "late" | "drop" | "hang" | "refuse" | "short"} Fault
- *   `down` and `throttle` do nothing and fail; `late` does the work and fails; `drop` and `hang` do the work and lose
+ * @typedef {"down" | "throttle" | "limit" | "late" | "drop" | "hang" | "refuse" | "short"} Fault
+ *   `down`, `throttle` and `limit` do nothing and fail; `late` does the work and fails; `drop` and `hang` do the work and lose
  *   the reply; `short` charges a won less.
  */
 
@@ -84,6 +84,7 @@ function perform(name, body, payment) {
   const failure = error(500, "FAILED_INTERNAL_SYSTEM_PROCESSING");
   if (faults[name] === "down") return failure;
   if (faults[name] === "throttle") return error(429, "TOO_MANY_REQUESTS");
+  if (faults[name] === "limit") return error(403, "EXCEED_CANCEL_LIMIT");
   const answer = calls[name](body, payment);
   return faults[name] === "late" ? failure : answer;
 }

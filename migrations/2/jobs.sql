@@ -43,7 +43,9 @@ ALTER TABLE card_returns ADD COLUMN job BIGINT;
 INSERT INTO jobs
 SELECT r.id + c.last, 'CARD_RETURN', '{"do":"CardReturn","card_return":' || CAST(r.id AS TEXT) || '}', r.account,
     r.created_at, r.due_at, 0, 0, r.trouble, NULL
-FROM card_returns r, counters c WHERE c.name = 'JOB' AND r.state <> 'SENT';
+FROM card_returns r, counters c WHERE c.name = 'JOB'
+-- A refused return went back to the wallet. If that is empty, nothing is left to settle.
+AND (r.state = 'SENDING' OR r.state = 'REFUSED' AND (SELECT balance FROM wallets WHERE account = r.account) > 0);
 UPDATE card_returns SET job = id + (SELECT last FROM counters WHERE name = 'JOB') WHERE due_at IS NOT NULL;
 UPDATE counters SET last = last + COALESCE((SELECT max(id) FROM card_returns), 0) WHERE name = 'JOB';
 DROP INDEX card_returns_by_due;

@@ -62,7 +62,7 @@ const DONE: &[(&str, &str, &str)] = &[
     ),
     ("vouchers-revoked", "남은 상품권의 사용을 중지했습니다.", "The unused codes are revoked."),
     ("retried", "곧 다시 시도합니다.", "They are being tried again."),
-    ("dismissed", "목록에서 지웠습니다.", "It is off the list."),
+    ("dismissed", "처리했습니다.", "That is recorded."),
     ("called-off", "강연을 취소했습니다.", "The lecture is called off."),
     ("signed-up", "신청했습니다.", "They have a place."),
     ("waitlisted", "대기자로 등록했습니다.", "They are on the waitlist."),

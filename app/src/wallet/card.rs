@@ -27,13 +27,13 @@ pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
         Err(_) => visit.engine.payment_with_reference(&name).await?,
     };
     let (lang, is_owner) = (visit.lang, visit.caller.account() == Ok(payment.account));
-    let has_bought = visit.engine.has_bought_seats(&payment).await?;
+    let has_missed = visit.engine.has_missed_its_seats(&payment).await?;
     let next = match payment.reservation {
         Some(hold) => paths::reservation(hold),
         None if payment.state == CardState::Paid => "/account?done=top-up".to_owned(),
         None => "/account".to_owned(),
     };
-    if is_owner && payment.state == CardState::Paid && (has_bought || payment.reservation.is_none()) {
+    if is_owner && payment.state == CardState::Paid && !has_missed {
         return redirect(next);
     }
     let (next, label) = match (is_owner, payment.reservation) {
@@ -41,7 +41,7 @@ pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
         (true, Some(_)) => (next, lang.pick("예매로 돌아가기", "Back to the booking")),
         (true, None) => (next, lang.pick("내 티켓으로", "Back to my tickets")),
     };
-    let (title, detail) = outcome(&payment, has_bought, lang);
+    let (title, detail) = outcome(&payment, has_missed, lang);
     let page = visit.page(title).narrow().render(view! {
         <div class="card stack waiting">
             <p class="eyebrow">{ui::won(payment.amount, lang)}</p>
@@ -88,7 +88,7 @@ fn being_checked(lang: Lang) -> (&'static str, &'static str) {
     )
 }
 
-fn outcome(payment: &CardPayment, has_bought: bool, lang: Lang) -> (&'static str, &'static str) {
+fn outcome(payment: &CardPayment, has_missed: bool, lang: Lang) -> (&'static str, &'static str) {
     match payment.state {
         CardState::Open | CardState::Failed => lang.pick(
             (
@@ -101,19 +101,19 @@ fn outcome(payment: &CardPayment, has_bought: bool, lang: Lang) -> (&'static str
             ),
         ),
         CardState::Confirming => being_checked(lang),
-        CardState::Paid if has_bought => lang.pick(
+        CardState::Paid if !has_missed && payment.reservation.is_some() => lang.pick(
             ("결제가 완료되었습니다", "예매한 계정으로 로그인하면 티켓을 볼 수 있습니다."),
             ("Payment received", "Sign in to see your tickets."),
         ),
-        CardState::Paid if payment.reservation.is_none() => lang.pick(
+        CardState::Paid if !has_missed => lang.pick(
             ("결제가 완료되었습니다", "충전한 계정으로 로그인하면 잔액을 볼 수 있습니다."),
             ("Payment received", "Sign in to see your balance."),
         ),
         CardState::Paid => lang.pick(
-            ("예매되지 않았습니다", "결제가 확인되었을 때는 좌석을 예매할 수 없어, 결제 금액을 자동으로 돌려드립니다."),
+            ("예매되지 않았습니다", "결제가 확인되었을 때는 좌석을 예매할 수 없어, 결제 금액을 돌려드립니다. 진행 상황은 예매 내역에 있습니다."),
             (
                 "The seats were not booked",
-                "Your payment came through when they could no longer be booked, so it goes back by itself.",
+                "Your payment came through when they could no longer be booked, so you get it back. The booking shows how.",
             ),
         ),
         CardState::Disputed => lang.pick(

@@ -215,6 +215,15 @@ fn begin(world: &mut World, payment: CardPayment, amount: Won, reason: ReturnRea
     Ok(back)
 }
 
+/// Ends a return that keeps failing as if the gateway had refused it, for when it never will answer.
+pub(crate) fn give_up_return(world: &mut World, id: EntryId, cause: Text) -> Decision<()> {
+    record_return(
+        world,
+        id,
+        &ReturnReport { outcome: ReturnOutcome::Refused(cause), at_gateway: None, throttled: false },
+    )
+}
+
 pub fn record_return(world: &mut World, id: EntryId, report: &ReturnReport) -> Decision<()> {
     let mut back = world.require::<CardReturn>(&id)?;
     let Some(job) = back.job else { return Ok(()) };
@@ -226,6 +235,13 @@ pub fn record_return(world: &mut World, id: EntryId, report: &ReturnReport) -> D
         ReturnOutcome::Sent { reference } => {
             back.state = ReturnState::Sent;
             back.reference = reference.clone();
+            Attempt::Done
+        }
+        // It was cancelled in the gateway's own console, so the card has this money already.
+        ReturnOutcome::Refused(_)
+            if payment.at_gateway.is_some_and(|held| held <= payment.amount - payment.returned) =>
+        {
+            back.state = ReturnState::Sent;
             Attempt::Done
         }
         ReturnOutcome::Refused(cause) => {

@@ -10,11 +10,11 @@ pub use card::{
     record_window,
 };
 pub(crate) use card::{make_way, void_window};
-pub(crate) use card_return::return_refund;
 pub use card_return::{
     CardMoney, CardReturn, ReturnOutcome, ReturnReason, ReturnReport, ReturnRow, ReturnState, SentBack, record_return,
     send_back,
 };
+pub(crate) use card_return::{give_up_return, return_refund};
 pub use confirmation::{Verdict, begin_confirming, record_verdict, review};
 pub use voucher::{
     BatchRow, IssuedVouchers, RedeemForm, Redeemed, Voucher, VoucherBatch, VoucherForm, issue_vouchers, redeem,

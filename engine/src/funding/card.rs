@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use usher_domain::{
-    Caller, CardPaymentId, Code, Decision, Fault, Refusal, ReservationId, World,
-    funding::{self, CardPayment, CardState, Checkout, Comeback, Verdict},
+    Caller, CardPaymentId, Code, Decision, Fault, Refusal, ReservationId, Won, World,
+    funding::{self, CardPayment, CardReturn, CardState, Checkout, Comeback, Verdict},
     job::{self, Attempt, Job},
     queue,
-    seating::Reservation,
     wallet::ChargeForm,
 };
 
@@ -89,10 +88,13 @@ impl Engine {
         Ok(payment.has_reference(reference).then_some(payment).ok_or(Code::ResourceNotFound)?)
     }
 
-    /// Whether a payment became tickets.
-    pub async fn has_bought_seats(&self, payment: &CardPayment) -> Outcome<bool> {
-        let order = self.store.index::<Reservation>(payment.reservation).await?.into_values().next();
-        Ok(order.is_some_and(|order| order.tenders.iter().any(|tender| tender.card_payment == Some(payment.id))))
+    /// Whether a payment at checkout came too late for its seats, and so was to go back.
+    pub async fn has_missed_its_seats(&self, payment: &CardPayment) -> Outcome<bool> {
+        if payment.state != CardState::Paid || payment.spent > Won::ZERO {
+            return Ok(false);
+        }
+        let returns = self.store.owned::<CardReturn>(payment.account, "reason = 'NO_SEATS'", None).await?;
+        Ok(returns.iter().any(|back| back.payment == payment.id))
     }
 
     /// The caller's payments whose outcome is open.

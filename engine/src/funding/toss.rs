@@ -18,6 +18,8 @@ const MINIMUM: Won = Won(100);
 /// Errors below 500 that another request may not get.
 const PASSING: [&str; 4] =
     ["PROVIDER_ERROR", "NOT_AVAILABLE_BANK", "FORBIDDEN_CONSECUTIVE_REQUEST", "INCORRECT_BASIC_AUTH_FORMAT"];
+/// The store has reached a limit, so every other cancellation would be refused too.
+const AT_A_LIMIT: [&str; 2] = ["EXCEED_CANCEL_LIMIT", "EXCEED_MAX_REFUND_AMOUNT"];
 /// An earlier request has not ended, so these say nothing of its outcome.
 const UNDER_WAY: [&str; 2] = ["ALREADY_PROCESSING_REQUEST", STILL_PROCESSING];
 const STILL_PROCESSING: &str = "IDEMPOTENT_REQUEST_PROCESSING";
@@ -181,6 +183,7 @@ async fn send(request: RequestBuilder) -> Result<Payment, Failure> {
         _ if status == StatusCode::TOO_MANY_REQUESTS => Failure::Throttled(format!("HTTP {status}").into()),
         // Something on the way answered, and Toss may not have.
         None => Failure::Unanswered(format!("HTTP {status}").into()),
+        Some(code) if AT_A_LIMIT.contains(&&*code) => Failure::Throttled(code),
         Some(code) if UNDER_WAY.contains(&&*code) => Failure::Unanswered(code),
         Some(code) if is_final && !PASSING.contains(&&*code) => Failure::Refused(code),
         Some(code) => Failure::Passing(code),

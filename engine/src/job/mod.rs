@@ -2,8 +2,11 @@
 
 mod report;
 
-use futures_util::{StreamExt, stream};
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream, stream::FuturesUnordered};
 pub use report::{Backlog, Dismissal, FailingJob, Owed, Troubles};
+use tokio::sync::Semaphore;
 use usher_domain::{
     Caller, Decision, JobId, Refusal, World,
     job::{self, Job, JobKind, Task},
@@ -17,24 +20,18 @@ use crate::{
 };
 
 const ROUND_JOBS: u32 = 64;
-const GATEWAY_CALLS_AT_ONCE: usize = 32;
+const ROUND_TIME: Duration = Duration::from_millis(250);
+const GATEWAY_CALLS_AT_ONCE: usize = 64;
 
 impl Engine {
     /// Works until nothing is due. A round in which nothing succeeds ends it, so a service that is down is not hammered.
     pub(crate) async fn run_jobs(&self, kind: JobKind) -> Outcome<()> {
-        while self.may_have_jobs(kind)
-            && let jobs = self.take_due(kind).await?
-            && !jobs.is_empty()
-        {
-            let successes = match kind {
-                JobKind::Letter => self.send_letters(jobs).await?,
-                _ => each(jobs, GATEWAY_CALLS_AT_ONCE, |job| self.call_gateway(job)).await?,
-            };
-            if !successes.contains(&true) {
-                break;
-            }
+        match kind {
+            JobKind::Letter if self.mailer.is_some() => self.run_letters().await,
+            // They are taken even with no gateway, to say that one is needed.
+            JobKind::CardPayment | JobKind::CardReturn if self.has_taken_cards() => self.run_card_jobs(kind).await,
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Has every failing job tried again now, as after mending the mail server.
@@ -42,7 +39,7 @@ impl Engine {
         self.change_jobs(caller, "true", job::retry).await
     }
 
-    /// Takes jobs that were given up off the list.
+    /// Takes jobs that were given up off the list. A return that is still failing is given up first, and stays listed.
     pub async fn dismiss_jobs(&self, caller: &Caller, which: Dismissal) -> Outcome<()> {
         let filter = match which {
             Dismissal::Job(id) => format!("id = {id}"),
@@ -63,9 +60,33 @@ impl Engine {
         Ok(())
     }
 
-    /// Card jobs are taken even with no gateway, to say that one is needed.
-    fn may_have_jobs(&self, kind: JobKind) -> bool {
-        if kind == JobKind::Letter { self.mailer.is_some() } else { self.has_taken_cards() }
+    async fn run_letters(&self) -> Outcome<()> {
+        while let jobs = self.take_due(JobKind::Letter).await?
+            && !jobs.is_empty()
+            && self.send_letters(jobs).await?.contains(&true)
+        {}
+        Ok(())
+    }
+
+    /// A round does not wait for the last one's slow calls.
+    async fn run_card_jobs(&self, kind: JobKind) -> Outcome<()> {
+        let lines = Semaphore::new(GATEWAY_CALLS_AT_ONCE);
+        let call = async |job| {
+            let _line = lines.acquire().await;
+            self.call_gateway(job).await
+        };
+        let (mut calls, mut failure) = (FuturesUnordered::new(), Ok(()));
+        loop {
+            if calls.len() < GATEWAY_CALLS_AT_ONCE && failure.is_ok() {
+                calls.extend(self.take_due(kind).await?.into_iter().map(&call));
+            }
+            let ended: Vec<Outcome<bool>> = calls.by_ref().take_until(tokio::time::sleep(ROUND_TIME)).collect().await;
+            let has_succeeded = ended.iter().any(|outcome| matches!(outcome, Ok(true)));
+            failure = failure.and(ended.into_iter().try_for_each(|outcome| outcome.map(drop)));
+            if calls.is_empty() && !has_succeeded {
+                return failure;
+            }
+        }
     }
 
     async fn take_due(&self, kind: JobKind) -> Outcome<Vec<Job>> {

@@ -64,19 +64,19 @@ on_both! {
     }
 
     async fn a_return_goes_once_whatever_became_of_its_first_request(site) {
-        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let (toss, show) = (site.take_cards().await, site.show(json!({"seatsPerBuyer": 5})).await);
         let [buyer] = site.buyers(&show, 0).await;
-        let tickets = site.buy_by_card(&toss, &buyer, show.dates[0], &[1, 2, 3, 4]).await.tickets;
-        for (done, (ticket, fault)) in (1..).zip(tickets.iter().zip(["down", "late", "drop", "throttle"])) {
+        let tickets = site.buy_by_card(&toss, &buyer, show.dates[0], &[1, 2, 3, 4, 5]).await.tickets;
+        for (done, (ticket, fault)) in (1..).zip(tickets.iter().zip(["down", "late", "drop", "throttle", "limit"])) {
             site.refunded(&buyer, ticket.ticket_id).await;
             toss.set(json!({"cancel": fault})).await;
             site.pass(1).await;
             toss.set(json!({})).await;
             site.pass(59).await;
-            assert_eq!(site.last_return().await.state == ReturnState::Sending, fault == "throttle", "{fault}");
+            assert_eq!(site.last_return().await.state == ReturnState::Sending, done > 3, "{fault}");
             site.pass(1).await;
             assert_eq!(site.last_return().await.state, ReturnState::Sent, "{fault}");
-            assert_eq!([toss.read("cancels").await, toss.read("charged").await], [done, (4 - done) * PRICE], "{fault}");
+            assert_eq!([toss.read("cancels").await, toss.read("charged").await], [done, (5 - done) * PRICE], "{fault}");
         }
     }
 
@@ -98,6 +98,54 @@ on_both! {
         assert_eq!(&*listed.error, "NOT_CANCELABLE_PAYMENT");
         site.dismiss_jobs(&site.boss, Dismissal::Job(listed.job_id)).await.unwrap();
         assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 0);
+    }
+
+    async fn what_was_cancelled_in_the_gateways_own_console_is_not_paid_again(site) {
+        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let [buyer] = site.buyers(&show, 0).await;
+        let order = site.buy_by_card(&toss, &buyer, show.dates[0], &[1]).await;
+        let mut known = toss.read("payments").await;
+        (known[0]["status"], known[0]["balanceAmount"]) = (json!("CANCELED"), json!(0));
+        toss.set(json!({"known": known})).await;
+        site.refunded(&buyer, order.tickets[0].ticket_id).await;
+        site.pass(0).await;
+        assert_eq!((site.last_return().await.state, site.won(&buyer).await), (ReturnState::Sent, 0));
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 0);
+    }
+
+    async fn an_organiser_can_stop_a_return_that_keeps_failing(site) {
+        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let [buyer] = site.buyers(&show, 0).await;
+        site.refunded(&buyer, site.buy_by_card(&toss, &buyer, show.dates[0], &[1]).await.tickets[0].ticket_id).await;
+        toss.set(json!({"lookUp": "down"})).await;
+        site.pass(0).await;
+        let job = site.troubles(&site.boss).await.unwrap().failing[0].job_id;
+        site.dismiss_jobs(&site.boss, Dismissal::Job(job)).await.unwrap();
+        toss.set(json!({})).await;
+        site.pass(900).await;
+        assert_eq!((site.last_return().await.state, site.won(&buyer).await), (ReturnState::Refused, PRICE));
+        assert_eq!((toss.read("cancels").await, site.trouble_count(&site.boss).await.unwrap()), (json!(0), 1));
+    }
+
+    async fn a_return_that_hangs_holds_up_no_other(site) {
+        let (toss, show) = (site.take_cards().await, site.show(json!({})).await);
+        let [buyer] = site.buyers(&show, 0).await;
+        let tickets = site.buy_by_card(&toss, &buyer, show.dates[0], &[1, 2]).await.tickets;
+        toss.set(json!({"cancel": "hang"})).await;
+        site.refunded(&buyer, tickets[0].ticket_id).await;
+        let second = async {
+            toss.until("cancels", 1).await;
+            toss.set(json!({})).await;
+            site.refunded(&buyer, tickets[1].ticket_id).await;
+            site.skip(1);
+            toss.until("cancels", 2).await;
+            site.card_returns(&buyer, buyer.account().unwrap(), PageQuery::default()).await.unwrap().contents.remove(1)
+        };
+        tokio::select! {
+            ended = site.tick() => panic!("the first call did not hang: {ended:?}"),
+            first = second => assert_eq!(first.state, ReturnState::Sending),
+        }
+        assert_eq!(site.trouble_count(&site.boss).await.unwrap(), 0, "the first call has not even timed out");
     }
 
     async fn a_cancelled_date_is_worked_off_at_one_pace_by_two_nodes_and_across_a_restart(site) {
@@ -137,11 +185,11 @@ on_both! {
         let [buyer] = site.buyers(&show, 0).await;
         let ticket = site.buy_by_card(&toss, &buyer, show.dates[0], &[1]).await.tickets[0].ticket_id;
         let by_hand = format!("{}/v1/payments/{}/cancel", toss.url, toss.read("payments").await[0]["paymentKey"].as_str().unwrap());
-        toss.client.post(by_hand).basic_auth("test_sk_stand_in", Some("")).json(&json!({"cancelReason": "By hand"})).send().await.unwrap();
+        toss.client.post(by_hand).basic_auth("test_sk_stand_in", Some("")).json(&json!({"cancelReason": "By hand", "cancelAmount": 1_000})).send().await.unwrap();
         site.refunded(&buyer, ticket).await;
         site.pass(0).await;
         assert!(site.database.violations().await[0].contains("neither a return nor recorded"));
-        site.withdraw(&site.boss, buyer.account().unwrap(), form(json!({"amount": PRICE, "reason": "At Toss"}))).await.unwrap();
+        site.withdraw(&site.boss, buyer.account().unwrap(), form(json!({"amount": 1_000, "reason": "At Toss"}))).await.unwrap();
     }
 
     async fn a_move_since_the_hold_waives_the_fee_and_a_place_outlives_its_hall(site) {

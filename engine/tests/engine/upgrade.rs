@@ -215,7 +215,7 @@ on_upgraded! {
         assert_eq!(old.site.card_money(&old.callers["returning"]).await.unwrap().sending.0, 0);
         assert_eq!(about(&smtp, "이메일 주소 확인").await.len(), 1);
         let causes: Vec<_> = old.site.troubles(&old.site.boss).await.unwrap().failing.iter().map(|job| job.amount.unwrap().0).collect();
-        assert_eq!(causes, [9_000, 5_000], "the refused return and the disputed payment are still listed");
+        assert_eq!(causes, [5_000], "the disputed payment is still listed, but not a refused return that was sent again");
     }
 
     async fn stranded_card_money_can_go_back_but_not_what_was_spent_or_repaid(old) {

@@ -26,9 +26,9 @@ async fn retry_jobs(call: Call) -> Reply {
     call.done(call.engine.retry_jobs(&call.caller).await?)
 }
 
-/// Take a job that was given up off the list.
+/// Take a job that was given up off the list, or give up a failing return.
 ///
-/// For organisers. A job that is still being tried stays.
+/// For organisers. The return's money goes into the buyer's balance, and it stays listed. Other jobs that are still being tried stay.
 #[utoipa::path(delete, path = "/api/v1/admin/jobs/{jobId}", responses((status = 204)))]
 async fn dismiss_job(call: Call, Id(id): Id<JobId>) -> Reply {
     call.done(call.engine.dismiss_jobs(&call.caller, Dismissal::Job(id)).await?)

@@ -40,22 +40,30 @@ fn cells(visit: &Visit, job: &FailingJob) -> [Html; 3] {
         _ => text(job.address.as_deref().unwrap_or(lang.pick("더는 보낼 필요 없음", "No longer needed"))),
     };
     let attempts = lang.pick(format!("{}회 시도", job.attempts), format!("Attempts: {}", job.attempts));
+    let dismiss = |label| act("dismiss", &[("job", &job.job_id.to_string())], label, "compact");
     let next = match job.next_attempt_at {
-        Some(at) => over(text(time::stamp(at, visit.engine.zone())), &attempts),
+        Some(at) => {
+            let stop = (job.kind == JobKind::CardReturn).then(|| {
+                let advice = lang.pick(
+                    "결제사가 끝내 응답하지 않을 때만 쓰세요. 먼저 결제사 화면에서 환불되지 않았는지 확인해 주세요. 이 금액은 구매자의 잔액에 들어갑니다.",
+                    "Only if the gateway will never take it. First check in its own console that it was not sent. The money goes into the buyer's balance.",
+                );
+                confirm(lang.pick("그만 시도", "Stop trying"), advice, dismiss(lang.pick("잔액에 넣기", "Put it in the balance")))
+            });
+            all([over(text(time::stamp(at, visit.engine.zone())), &attempts), all(stop)])
+        }
         None if job.kind.is_about_money() => {
             let advice = match job.kind {
                 JobKind::CardReturn => lang.pick(
-                    "이 금액은 구매자의 잔액에 들어 있습니다. 직접 돌려준 뒤 회원 화면에서 출금을 기록해 주세요.",
-                    "The money is in the buyer's balance. Pay it back by hand, and record a withdrawal on their page.",
+                    "이 금액은 구매자의 잔액에 넣었고, 그사이 썼을 수도 있습니다. 회원 화면에서 먼저 출금을 기록하고, 기록된 금액만 직접 돌려주세요.",
+                    "It went into the buyer's balance, and may have been used since. First record a withdrawal on their page, then pay back only what that took.",
                 ),
                 _ => lang.pick(
                     "결제사가 다른 금액을 승인해 아무것도 반영하지 않았습니다. 결제사 화면에서 이 결제를 취소해 주세요.",
                     "The gateway took another amount, so nothing was credited. Cancel this payment in the gateway's own console.",
                 ),
             };
-            let settled =
-                act("dismiss", &[("job", &job.job_id.to_string())], lang.pick("처리 완료", "It is settled"), "compact");
-            confirm(lang.pick("직접 처리", "Settle by hand"), advice, settled)
+            confirm(lang.pick("직접 처리", "Settle by hand"), advice, dismiss(lang.pick("처리 완료", "It is settled")))
         }
         None => ui::badge(Tone::Bad, lang.pick("포기함", "Given up")),
     };
@@ -74,8 +82,8 @@ fn matter(job: &FailingJob, lang: Lang) -> &'static str {
 
 pub fn owed(owed: &[Owed], lang: Lang) -> Option<Html> {
     let advice = lang.pick(
-        "탈퇴한 회원의 티켓을 환불했고, 이 금액은 카드로 돌려보낼 수 없습니다. 직접 돌려준 뒤 출금을 기록해 주세요.",
-        "These were refunded after the account was erased, and no card can take them. Pay each back by hand, and record a withdrawal.",
+        "탈퇴한 회원의 티켓을 환불했고, 이 금액은 카드로 돌려보낼 수 없습니다. 먼저 출금을 기록한 뒤 직접 돌려주세요.",
+        "These were refunded after the account was erased, and no card can take them. Record a withdrawal for each, then pay it back by hand.",
     );
     let rows = owed.iter().map(|owed| [people::link_to(owed.user_id, None, lang), text(ui::won(owed.amount, lang))]);
     let owed_table = || table(lang.pick(["회원", "금액"], ["Buyer", "Amount"]), rows, "");
