@@ -24,7 +24,7 @@ const GAUGES_EVERY: Duration = Duration::from_secs(3);
 const HOLDS_EVERY: Duration = Duration::from_secs(10);
 /// Keeps a fault that lasts from flooding the log.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
-/// The most rows that one step of a job gives the writer.
+/// The most rows that one step of a scheduler gives the writer.
 pub(crate) const STEP_ROWS: usize = 500;
 
 impl Engine {
@@ -59,8 +59,8 @@ impl Engine {
         self.tidy().await
     }
 
-    /// A job that fails or panics is logged, and tried again.
-    pub(crate) fn every<F>(&self, name: &str, period: Duration, job: impl Fn(Self) -> F + Send + 'static)
+    /// Work that fails or panics is logged, and tried again.
+    pub(crate) fn every<F>(&self, name: &str, period: Duration, work: impl Fn(Self) -> F + Send + 'static)
     where
         F: Future<Output = Outcome<()>> + Send,
     {
@@ -70,7 +70,7 @@ impl Engine {
             times.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 times.tick().await;
-                let failure = match thread::caught(job(engine.clone())).await {
+                let failure = match thread::caught(work(engine.clone())).await {
                     Ok(Ok(())) => continue,
                     Ok(Err(refusal)) => refusal.cause.as_deref().map_or_else(|| refusal.to_string(), String::from),
                     Err(panic) => panic.to_string(),

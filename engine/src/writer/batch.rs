@@ -10,7 +10,7 @@ use usher_domain::{
     state::Tables,
 };
 
-use super::{edit::Edit, job::Job};
+use super::{command::Command, edit::Edit};
 use crate::{
     Engine, Error,
     changes::{Change, Event, Position},
@@ -57,25 +57,25 @@ impl Writer {
         }
     }
 
-    /// Answers every job. When the database refuses the data, or something panics, the batch is halved until the cause fails alone.
-    pub async fn run(&mut self, jobs: Vec<Box<dyn Job>>) {
-        metrics::histogram!("usher_batch_size").record(jobs.len() as f64);
-        let mut pending = vec![jobs];
-        while let Some(mut jobs) = pending.pop() {
-            match self.persist(&mut jobs).await {
-                Ok(()) => jobs.into_iter().for_each(Job::reply),
+    /// Answers every command. When the database refuses the data, or something panics, the batch is halved until the cause fails alone.
+    pub async fn run(&mut self, commands: Vec<Box<dyn Command>>) {
+        metrics::histogram!("usher_batch_size").record(commands.len() as f64);
+        let mut pending = vec![commands];
+        while let Some(mut commands) = pending.pop() {
+            match self.persist(&mut commands).await {
+                Ok(()) => commands.into_iter().for_each(Command::reply),
                 // It may have been committed, so it is neither run again nor said to have changed nothing.
                 Err(error) if self.in_doubt.is_some() => {
                     tracing::error!(%error, "a commit was not confirmed");
-                    jobs.into_iter().for_each(|job| job.fail(Code::Busy.into()));
+                    commands.into_iter().for_each(|command| command.fail(Code::Busy.into()));
                 }
-                Err(error) if error.is_permanent() && jobs.len() > 1 => {
-                    pending.push(jobs.split_off(jobs.len() / 2));
-                    pending.push(jobs);
+                Err(error) if error.is_permanent() && commands.len() > 1 => {
+                    pending.push(commands.split_off(commands.len() / 2));
+                    pending.push(commands);
                 }
                 Err(error) => {
                     let refusal = Refusal::from(error);
-                    jobs.into_iter().for_each(|job| job.fail(refusal.clone()));
+                    commands.into_iter().for_each(|command| command.fail(refusal.clone()));
                 }
             }
         }
@@ -87,11 +87,11 @@ impl Writer {
         }
     }
 
-    async fn persist(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
+    async fn persist(&mut self, commands: &mut [Box<dyn Command>]) -> Result<(), Error> {
         self.in_doubt = None;
         let mut pauses = RETRY_MILLIS.into_iter();
         loop {
-            let Err(error) = store::in_time(self.attempt(jobs)).await else { return Ok(()) };
+            let Err(error) = store::in_time(self.attempt(commands)).await else { return Ok(()) };
             let may_pass = !matches!(error, Error::FileLost) && (!error.is_permanent() || self.in_doubt.is_some());
             let Some(pause) = pauses.next().filter(|_| may_pass) else { return Err(error) };
             if matches!(error, Error::Behind | Error::OtherHistory) {
@@ -101,7 +101,7 @@ impl Writer {
         }
     }
 
-    async fn attempt(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
+    async fn attempt(&mut self, commands: &mut [Box<dyn Command>]) -> Result<(), Error> {
         self.engine.store.check_file()?;
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
@@ -115,7 +115,7 @@ impl Writer {
         } else {
             let now = self.engine.now().max(head.at).plus_millis(verdict.step_millis());
             let start = Start { last: head.position, now, verdict };
-            let mut tables = self.decide(&mut connection, jobs, &start).await?;
+            let mut tables = self.decide(&mut connection, commands, &start).await?;
             self.commit(&mut connection, &mut tables, &start).await?;
         }
         // A commit to a file that has just been removed is not durable.
@@ -139,7 +139,7 @@ impl Writer {
     async fn decide(
         &mut self,
         connection: &mut AnyConnection,
-        jobs: &mut [Box<dyn Job>],
+        commands: &mut [Box<dyn Command>],
         &Start { last, now, verdict }: &Start,
     ) -> Result<Tables, Error> {
         let (engine, mut tables) = (&self.engine, Tables::default());
@@ -154,7 +154,7 @@ impl Writer {
                 let mut world = World::new(time, (&engine.site, &ZoneRules), &views, &mut tables, &mut self.rng);
                 // It can only stop for rows that are not loaded yet.
                 if world.attempt(|world| heartbeat::begin_batch(world, verdict)).is_ok() {
-                    jobs.iter_mut().for_each(|job| job.decide(&mut world));
+                    commands.iter_mut().for_each(|command| command.decide(&mut world));
                     world.finish();
                 }
             }

@@ -1,18 +1,18 @@
 //! Every write goes through here: into a bounded lane, and from there into a batch.
 
 mod batch;
+mod command;
 mod edit;
-mod job;
 
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::mpsc;
 use usher_domain::{Caller, Code, Decision, World, idempotency};
 
-use self::{batch::Writer, job::Job};
+use self::{batch::Writer, command::Command};
 use crate::{Engine, Error, Outcome, thread};
 
 const LANE_JOBS: usize = 2_048;
-const BATCH_JOBS: usize = 512;
+const BATCH_COMMANDS: usize = 512;
 /// Beside other commands a batch takes as many joins as those, or this many, so that it is soon done.
 const JOINS_BESIDE_OTHERS: usize = 128;
 
@@ -23,9 +23,9 @@ pub(crate) enum Lane {
     Joins,
 }
 
-pub(crate) struct Lanes([mpsc::Sender<Box<dyn Job>>; 2]);
+pub(crate) struct Lanes([mpsc::Sender<Box<dyn Command>>; 2]);
 
-pub(crate) struct Inbox([mpsc::Receiver<Box<dyn Job>>; 2]);
+pub(crate) struct Inbox([mpsc::Receiver<Box<dyn Command>>; 2]);
 
 pub(crate) fn lanes() -> (Lanes, Inbox) {
     let (main, joins) = (mpsc::channel(LANE_JOBS), mpsc::channel(LANE_JOBS));
@@ -36,17 +36,20 @@ pub(crate) fn start(engine: Engine, Inbox([mut main, mut joins]): Inbox) -> Resu
     let work = engine.tasks.clone().track_future(async move {
         let mut writer = Writer::new(engine.clone());
         loop {
-            let (mut jobs, mut arrivals) = (Vec::new(), Vec::new());
+            let (mut commands, mut arrivals) = (Vec::new(), Vec::new());
             tokio::select! {
                 biased;
-                1.. = main.recv_many(&mut jobs, BATCH_JOBS) => {}
-                1.. = joins.recv_many(&mut arrivals, BATCH_JOBS) => {}
+                1.. = main.recv_many(&mut commands, BATCH_COMMANDS) => {}
+                1.. = joins.recv_many(&mut arrivals, BATCH_COMMANDS) => {}
                 () = engine.stopping.cancelled() => break,
             }
-            let room =
-                if jobs.is_empty() { 0 } else { jobs.len().max(JOINS_BESIDE_OTHERS).min(BATCH_JOBS - jobs.len()) };
-            jobs.extend(arrivals.into_iter().chain(std::iter::from_fn(|| joins.try_recv().ok()).take(room)));
-            if let Err(error) = thread::caught(writer.run(jobs)).await {
+            let room = if commands.is_empty() {
+                0
+            } else {
+                commands.len().max(JOINS_BESIDE_OTHERS).min(BATCH_COMMANDS - commands.len())
+            };
+            commands.extend(arrivals.into_iter().chain(std::iter::from_fn(|| joins.try_recv().ok()).take(room)));
+            if let Err(error) = thread::caught(writer.run(commands)).await {
                 tracing::error!(%error, "the writer dropped a batch");
             }
         }
@@ -126,8 +129,8 @@ impl Engine {
         lane: Lane,
         rule: impl Fn(&mut World) -> Decision<T> + Send + 'static,
     ) -> Outcome<T> {
-        let (job, reply) = job::new(rule);
-        self.lanes.0[lane as usize].try_send(job).or(Err(Code::Busy))?;
+        let (command, reply) = command::new(rule);
+        self.lanes.0[lane as usize].try_send(command).or(Err(Code::Busy))?;
         reply.await.or(Err(Code::Busy))?
     }
 }

@@ -7,7 +7,7 @@ use usher_domain::{Code, Decision, Refusal, Stop, World};
 
 use crate::Outcome;
 
-pub(crate) trait Job: Send {
+pub(crate) trait Command: Send {
     fn decide(&mut self, world: &mut World);
 
     /// Sends the last decision.
@@ -24,12 +24,12 @@ struct Pending<T, F> {
 
 pub(super) fn new<T: Send + 'static>(
     rule: impl Fn(&mut World) -> Decision<T> + Send + 'static,
-) -> (Box<dyn Job>, oneshot::Receiver<Outcome<T>>) {
+) -> (Box<dyn Command>, oneshot::Receiver<Outcome<T>>) {
     let (reply, receiver) = oneshot::channel();
     (Box::new(Pending { rule, outcome: Err(Code::Unexpected.into()), reply }), receiver)
 }
 
-impl<T: Send, F: Fn(&mut World) -> Decision<T> + Send> Job for Pending<T, F> {
+impl<T: Send, F: Fn(&mut World) -> Decision<T> + Send> Command for Pending<T, F> {
     fn decide(&mut self, world: &mut World) {
         // A rule that panics fails alone, and its edits are undone like a refusal's.
         let rule = |world: &mut World| {
