@@ -1,6 +1,6 @@
 //! Cards against the gateway's stand-in: a night of 2,000 orders and one of 50,000, each sold and then cancelled.
 
-use std::{cell::RefCell, ops::Range, process::Stdio, time::Duration};
+use std::{cell::RefCell, collections::VecDeque, ops::Range, process::Stdio, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -74,7 +74,7 @@ impl Stage<'_> {
     /// Each joins, holds a seat, agrees in the gateway's window and comes back. Gives the purchases a second.
     async fn sell(&self, gateway: u16, show: Show, accounts: Range<usize>) -> Result<f64> {
         let people = self.api.people(accounts, None).await?;
-        let (load, windows) = (Load::counted(people.len()), RefCell::new(Vec::new()));
+        let (load, windows) = (Load::counted(people.len()), RefCell::new(VecDeque::new()));
         let selling = load.run(self.api, async |connection, index, _| {
             let (person, token) = (&people[index], join(connection, &people[index], show, "ACTIVE").await?);
             let held = connection.send(&person.hold(&token, show, index + 1)).await?;
@@ -82,11 +82,12 @@ impl Stage<'_> {
             let opened = connection.send(&person.admitted(&token, "POST", path)).await?;
             let agree = Request::new("POST", path_of(opened.expect(202, "checkoutUrl")?.field("checkoutUrl")?)?);
 
-            let idle = windows.borrow_mut().pop();
+            // In turn, as the stand-in closes a connection that is left idle.
+            let idle = windows.borrow_mut().pop_front();
             let mut window = if let Some(idle) = idle { idle } else { Connection::open(gateway).await? };
             let agreed = window.send(&agree).await?;
             let come_back = Request::new("GET", path_of(agreed.header("location").context("no way back")?)?);
-            windows.borrow_mut().push(window);
+            windows.borrow_mut().push_back(window);
             connection.send(&come_back).await?.expect(303, "").map(drop)
         });
         Ok(selling.await?.rate())

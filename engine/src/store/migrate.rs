@@ -35,6 +35,9 @@ impl Store {
         if is_demo != demo {
             return Err(if is_demo { Error::DemoDatabase } else { Error::RealDatabase });
         }
+        if (1..FORMAT).contains(&found) {
+            tracing::info!(from = found, to = FORMAT, "migrating the database, which takes minutes if it is large");
+        }
         if found < 1 {
             run_script(&mut connection, self.dialect, include_str!("../../../migrations/1.sql")).await?;
         }
