@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AccountId, Caller, CardPaymentId, Decision, EntryId, Instant, JobId, Text, World, funding,
+    AccountId, Caller, CardPaymentId, Decision, EntryId, Fault, Instant, JobId, Text, World, funding,
     journal::{self, Action, Target},
     mail::{Recipient, Topic},
     state::Sequence,
@@ -200,19 +200,36 @@ pub fn retry(world: &mut World, caller: &Caller, id: JobId) -> Decision<()> {
     Ok(())
 }
 
-/// Takes a job that was given up off the console's list, or gives up a failing return. For money, the journal says who did.
+/// Takes a job that was given up off the console's list.
 pub fn dismiss(world: &mut World, caller: &Caller, id: JobId) -> Decision<()> {
     caller.organiser()?;
-    let Some(job) = world.get::<Job>(&id)? else { return Ok(()) };
-    match (job.task, job.due_at, job.error) {
-        (_, None, _) => world.delete::<Job>(id),
-        (Task::CardReturn { card_return }, _, Some(cause)) if !job.leased => {
-            funding::give_up_return(world, card_return, cause)?
-        }
-        _ => return Ok(()),
+    if let Some(job) = world.get::<Job>(&id)?.filter(|job| job.due_at.is_none()) {
+        record_settling(world, caller, &job);
+        world.delete::<Job>(id);
     }
+    Ok(())
+}
+
+/// Gives up a return that keeps failing. It stays listed, since its money is then in the wallet.
+pub fn stop(world: &mut World, caller: &Caller, id: JobId) -> Decision<()> {
+    caller.organiser()?;
+    let Some(job) = world.get::<Job>(&id)?.filter(|job| job.due_at.is_some()) else { return Ok(()) };
+    match (&job.task, &job.error) {
+        (&Task::CardReturn { card_return }, Some(cause)) if !job.leased => {
+            record_settling(world, caller, &job);
+            funding::give_up_return(world, card_return, cause.clone())
+        }
+        _ => Err(Fault::new(
+            "실패 중인 카드 환불만, 다음 시도를 기다리는 동안 멈출 수 있습니다.",
+            "Only a failing return can be stopped, and only between two attempts.",
+        )
+        .at("jobId")
+        .into()),
+    }
+}
+
+fn record_settling(world: &mut World, caller: &Caller, job: &Job) {
     if let Some(account) = job.account.filter(|_| job.kind.is_about_money()) {
         journal::record(world, caller, Action::SettleCardMatter, Target::Account { account });
     }
-    Ok(())
 }

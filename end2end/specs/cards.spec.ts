@@ -144,3 +144,35 @@ test("a shortfall under the gateway's minimum takes less from the balance, and a
   await expect(page.getByText("No letter or payment is failing.")).toBeVisible();
   usher.run("audit");
 });
+
+test("an open console follows a cancellation, and stopping a return from two browsers counts once", async ({ page, open, usher, toss }) => {
+  const [concert, other] = [await usher.concert(), await open(await setUp(page, usher), PHONE)];
+  const buyer = await open(await usher.account());
+  await goToSeats(buyer, concert);
+  await hold(buyer, 1);
+  await live(buyer);
+  await inspect(buyer, "card-only-checkout-desktop");
+  await button(buyer, "Pay ₩50,000 by card").dblclick();
+  await agree(buyer, 50_000);
+  await expect(heading(buyer, "Your booking is confirmed")).toBeVisible();
+  await toss.set({ lookUp: "down" });
+  await usher.api("POST", `/admin/dates/${concert.dates[0].dateId}/cancellation`);
+  for (const browser of [page, other]) {
+    await expect(async () => {
+      await browser.goto("/admin/services");
+      await expect(row(browser, "Return to a card · ₩50,000")).toBeVisible({ timeout: 500 });
+    }).toPass();
+  }
+  await inspect(other, "console-returns-phone");
+
+  await confirm(page, "Stop trying", "Put it in the balance");
+  await said(page, "That is recorded.");
+  await expect(other.getByText("Refused, and in balances")).toBeVisible();
+  await confirm(other, "Stop trying", "Put it in the balance");
+  await expect(row(other, "Return refused · ₩50,000")).toBeVisible();
+  await buyer.goto("/account");
+  await expect(buyer.locator("#balance")).toHaveText("₩50,000");
+  await inspect(buyer, "card-account-desktop");
+  expect(await toss.read()).toMatchObject({ charged: 50_000, windows: 1, cancels: 0 });
+  usher.run("audit");
+});

@@ -39,13 +39,13 @@ impl Engine {
         self.change_jobs(caller, "true", job::retry).await
     }
 
-    /// Takes jobs that were given up off the list. A return that is still failing is given up first, and stays listed.
+    /// Takes jobs that were given up off the list, or stops a failing return.
     pub async fn dismiss_jobs(&self, caller: &Caller, which: Dismissal) -> Outcome<()> {
-        let filter = match which {
-            Dismissal::Job(id) => format!("id = {id}"),
-            Dismissal::Letters => "kind = 'LETTER'".to_owned(),
-        };
-        self.change_jobs(caller, &filter, job::dismiss).await
+        match which {
+            Dismissal::Job(id) => self.change_jobs(caller, &format!("id = {id}"), job::dismiss).await,
+            Dismissal::FailingReturn(id) => self.write(caller, move |world, caller| job::stop(world, caller, id)).await,
+            Dismissal::Letters => self.change_jobs(caller, "kind = 'LETTER'", job::dismiss).await,
+        }
     }
 
     pub(crate) async fn delete_old_letters(&self) -> Outcome<()> {

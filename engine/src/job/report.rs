@@ -18,6 +18,8 @@ const OWED: &str = "WHERE balance > 0 AND account IN (SELECT id FROM accounts WH
 #[derive(Clone, Copy, Debug)]
 pub enum Dismissal {
     Job(JobId),
+    /// A return that is still failing, which is given up and stays listed.
+    FailingReturn(JobId),
     /// Every letter that was given up.
     Letters,
 }

@@ -120,7 +120,9 @@ on_both! {
         toss.set(json!({"lookUp": "down"})).await;
         site.pass(0).await;
         let job = site.troubles(&site.boss).await.unwrap().failing[0].job_id;
-        site.dismiss_jobs(&site.boss, Dismissal::Job(job)).await.unwrap();
+        for which in [Dismissal::Job(job), Dismissal::FailingReturn(job), Dismissal::FailingReturn(job)] {
+            site.dismiss_jobs(&site.boss, which).await.unwrap();
+        }
         toss.set(json!({})).await;
         site.pass(900).await;
         assert_eq!((site.last_return().await.state, site.won(&buyer).await), (ReturnState::Refused, PRICE));

@@ -53,6 +53,26 @@ struct Upgraded {
     callers: HashMap<String, Caller>,
 }
 
+/// A model of refunds, by order: the card gets its part back first, and never more than it paid.
+#[derive(Default)]
+struct Cards {
+    left: HashMap<i64, i64>,
+    returned: HashMap<i64, i64>,
+}
+
+impl Cards {
+    /// Gives the card's part.
+    fn refund(&mut self, order: i64, amount: i64) -> i64 {
+        let left = self.left.get_mut(&order).unwrap();
+        let part = amount.min(*left);
+        *left -= part;
+        if part > 0 {
+            *self.returned.entry(order).or_default() += part;
+        }
+        part
+    }
+}
+
 /// Makes each function a test on each database's dump. Both the audit and the gateway's side are checked at its end.
 macro_rules! on_upgraded {
     ($(async fn $name:ident($old:ident) $body:block)+) => {$(
@@ -117,6 +137,12 @@ impl Upgraded {
 
     fn account(&self, name: &str) -> AccountId {
         self.recording.people.iter().find(|person| person.name == name).unwrap().user_id
+    }
+
+    /// Everyone's paid orders.
+    async fn orders(&self) -> Vec<usher_domain::ticket::Order> {
+        let sold = self.site.search_orders(&self.site.boss, "", PageQuery::of(100)).await.unwrap();
+        sold.contents.into_iter().map(|sold| sold.order).collect()
     }
 
     async fn live_tickets(&self, name: &str) -> Vec<TicketId> {
@@ -233,21 +259,41 @@ on_upgraded! {
     }
 
     async fn random_refunds_under_gateway_faults_leave_every_won_accounted_for(old) {
-        let mut rng = StdRng::seed_from_u64(1);
+        old.site.pass(40).await;
+        let (mut rng, mut model) = (StdRng::seed_from_u64(1), Cards::default());
+        for order in old.orders().await {
+            let by_card = order.paid_with.iter().filter(|tender| tender.card_payment.is_some());
+            model.left.insert(order.key.0, by_card.map(|tender| tender.amount.0 - tender.refunded.0).sum());
+        }
         let names: Vec<&String> = old.recording.people.iter().map(|person| &person.name).filter(|name| *name != "erased").collect();
         for step in 0..150 {
             let name = *names.choose(&mut rng).unwrap();
             let (site, person) = (&old.site, &old.callers[name]);
             let fault = *[None, None, Some("down"), Some("late"), Some("drop"), Some("refuse"), Some("throttle")].choose(&mut rng).unwrap();
             match rng.random_range(0..6) {
-                _ if step == 100 => site.cancel_date(&site.boss, DateId(1)).await.unwrap(),
+                _ if step == 100 => {
+                    for order in old.orders().await.iter().filter(|order| order.date_id == DateId(1)) {
+                        model.refund(order.key.0, order.tickets.iter().filter(|row| !row.refunded).map(|row| row.price.0).sum());
+                    }
+                    site.cancel_date(&site.boss, DateId(1)).await.unwrap();
+                    site.pass(0).await;
+                }
                 0 => old.toss.set(json!({"cancel": fault, "lookUp": rng.random_bool(0.2).then_some("down")})).await,
                 1 => drop(site.send_back(person).await),
                 2 => drop(site.withdraw(&site.boss, old.account(name), form(json!({"amount": 7_000, "reason": "Cash"}))).await),
-                3 if let Some(&ticket) = old.live_tickets(name).await.first() => drop(site.refund(person, ticket, None).await.unwrap()),
+                3 if let Some(&ticket) = old.live_tickets(name).await.first() => {
+                    let (order, before) = (site.order_of_ticket(person, ticket).await.unwrap(), site.won(person).await);
+                    let refund = site.refund(person, ticket, None).await.unwrap();
+                    let to_card = model.refund(order.key.0, refund.amount.0);
+                    assert_eq!([refund.to_card.0, refund.balance.0], [to_card, before + refund.amount.0 - to_card], "step {step}");
+                }
                 _ => site.pass(rng.random_range(1..60)).await,
             }
         }
+        let returned = "SELECT p.reservation, CAST(sum(r.amount) AS BIGINT) FROM card_returns r JOIN card_payments p ON p.id = r.payment
+            WHERE r.date IS NOT NULL GROUP BY p.reservation";
+        let returned: Vec<(i64, i64)> = sqlx::query_as(returned).fetch_all(&mut old.site.database.connect().await).await.unwrap();
+        assert_eq!(HashMap::from_iter(returned), model.returned);
         assert!(old.site.database.number("SELECT count(*) FROM card_returns WHERE date IS NOT NULL").await >= 5);
     }
 }

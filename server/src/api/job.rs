@@ -7,7 +7,11 @@ use utoipa_axum::routes;
 use super::{Call, Id, Reply, Routes};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(show_troubles)).routes(routes!(retry_jobs)).routes(routes!(dismiss_job))
+    Routes::new()
+        .routes(routes!(show_troubles))
+        .routes(routes!(retry_jobs))
+        .routes(routes!(dismiss_job))
+        .routes(routes!(stop_return))
 }
 
 /// What is waiting, what is failing, and what is owed to erased accounts.
@@ -26,10 +30,18 @@ async fn retry_jobs(call: Call) -> Reply {
     call.done(call.engine.retry_jobs(&call.caller).await?)
 }
 
-/// Take a job that was given up off the list, or give up a failing return.
+/// Take a job that was given up off the list.
 ///
-/// For organisers. The return's money goes into the buyer's balance, and it stays listed. Other jobs that are still being tried stay.
+/// For organisers. A job that is still being tried stays.
 #[utoipa::path(delete, path = "/api/v1/admin/jobs/{jobId}", responses((status = 204)))]
 async fn dismiss_job(call: Call, Id(id): Id<JobId>) -> Reply {
     call.done(call.engine.dismiss_jobs(&call.caller, Dismissal::Job(id)).await?)
+}
+
+/// Give up a return that keeps failing.
+///
+/// For organisers. Its money goes into the buyer's balance, and it stays listed.
+#[utoipa::path(post, path = "/api/v1/admin/jobs/{jobId}/stop", responses((status = 204)))]
+async fn stop_return(call: Call, Id(id): Id<JobId>) -> Reply {
+    call.done(call.engine.dismiss_jobs(&call.caller, Dismissal::FailingReturn(id)).await?)
 }

@@ -40,7 +40,7 @@ fn cells(visit: &Visit, job: &FailingJob) -> [Html; 3] {
         _ => text(job.address.as_deref().unwrap_or(lang.pick("더는 보낼 필요 없음", "No longer needed"))),
     };
     let attempts = lang.pick(format!("{}회 시도", job.attempts), format!("Attempts: {}", job.attempts));
-    let dismiss = |label| act("dismiss", &[("job", &job.job_id.to_string())], label, "compact");
+    let button = |action, label| act(action, &[("job", &job.job_id.to_string())], label, "compact");
     let next = match job.next_attempt_at {
         Some(at) => {
             let stop = (job.kind == JobKind::CardReturn).then(|| {
@@ -48,7 +48,7 @@ fn cells(visit: &Visit, job: &FailingJob) -> [Html; 3] {
                     "결제사가 끝내 응답하지 않을 때만 쓰세요. 먼저 결제사 화면에서 환불되지 않았는지 확인해 주세요. 이 금액은 구매자의 잔액에 들어갑니다.",
                     "Only if the gateway will never take it. First check in its own console that it was not sent. The money goes into the buyer's balance.",
                 );
-                confirm(lang.pick("그만 시도", "Stop trying"), advice, dismiss(lang.pick("잔액에 넣기", "Put it in the balance")))
+                confirm(lang.pick("그만 시도", "Stop trying"), advice, button("stop", lang.pick("잔액에 넣기", "Put it in the balance")))
             });
             all([over(text(time::stamp(at, visit.engine.zone())), &attempts), all(stop)])
         }
@@ -63,7 +63,11 @@ fn cells(visit: &Visit, job: &FailingJob) -> [Html; 3] {
                     "The gateway took another amount, so nothing was credited. Cancel this payment in the gateway's own console.",
                 ),
             };
-            confirm(lang.pick("직접 처리", "Settle by hand"), advice, dismiss(lang.pick("처리 완료", "It is settled")))
+            confirm(
+                lang.pick("직접 처리", "Settle by hand"),
+                advice,
+                button("dismiss", lang.pick("처리 완료", "It is settled")),
+            )
         }
         None => ui::badge(Tone::Bad, lang.pick("포기함", "Given up")),
     };

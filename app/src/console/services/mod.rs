@@ -51,6 +51,7 @@ pub async fn change(visit: Visit, form: Form) -> Reply {
     caller.organiser()?;
     let which = match form.text("do") {
         "dismiss" => Dismissal::Job(form.text("job").parse().or(Err(Code::InvalidRequest))?),
+        "stop" => Dismissal::FailingReturn(form.text("job").parse().or(Err(Code::InvalidRequest))?),
         "dismiss-letters" => Dismissal::Letters,
         _ => return engine.retry_jobs(caller).await.map(|()| done(PATH, "retried"))?,
     };
